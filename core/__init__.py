@@ -1,0 +1,1 @@
+"""All of CutFront's logic. Nothing here imports Streamlit."""

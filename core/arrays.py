@@ -1,0 +1,59 @@
+"""Array types, and grouping of rows."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+
+def numbered(*columns: NDArray[Any]) -> Ints:
+    """Number the distinct rows of some columns by first appearance."""
+    ids = np.zeros(len(columns[0]), dtype=np.intp)
+    for column in columns:
+        codes, levels = pd.factorize(column, use_na_sentinel=False)
+        ids = pd.factorize(ids * len(levels) + codes)[0]
+    return ids
+
+
+def firsts(ids: Ints) -> Ints:
+    """The position of each id's first row."""
+    return np.unique(ids, return_index=True)[1]
+
+
+def means(values: Floats, ids: Ints) -> Floats:
+    """The mean of the values for each of the ids 0, 1, 2…"""
+    return np.asarray(np.bincount(ids, values) / np.bincount(ids))
+
+
+def pooled_scatter(values: Floats, ids: Ints) -> float | None:
+    """The standard deviation among values that share an id, or None if none do."""
+    repeats = len(ids) - ids.max() - 1
+    if not repeats:
+        return None
+    return float(np.sqrt(np.sum((values - means(values, ids)[ids]) ** 2) / repeats))
+
+
+def linked(first: Ints, second: Ints) -> Ints:
+    """Number the groups of rows that are tied, directly or not, by either id."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    offset = int(first.max()) + 1
+    size = offset + int(second.max()) + 1
+    ties = coo_array((np.ones(len(first)), (first, second + offset)), shape=(size, size))
+    return numbered(connected_components(ties, directed=False)[1][first])
+
+
+def fold_of(ids: Ints, seed: int = 0) -> Ints:
+    """Deal the ids 0, 1, 2… into five folds at random."""
+    return np.asarray(np.random.default_rng(seed).permutation(ids.max() + 1)[ids] % 5)
+
+
+def spread_evenly(count: int, most: int) -> Ints:
+    """Up to `most` of `count` positions, the same on every call."""
+    return np.sort(np.random.default_rng(0).permutation(count)[:most])

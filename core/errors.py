@@ -1,0 +1,5 @@
+"""The one error that users see."""
+
+
+class InputError(Exception):
+    """Something the user can fix. The message names the cause and the remedy."""

@@ -1,0 +1,14 @@
+"""Where CutFront's own files and the user's studies are."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+ROOT = Path(__file__).resolve().parent.parent
+ASSETS = ROOT / "assets"
+
+
+def home() -> Path:
+    """The folder that holds the studies and the model cache."""
+    return Path(os.environ.get("CUTFRONT_HOME") or user_data_path("CutFront", appauthor=False))

@@ -1,0 +1,132 @@
+"""From a file to a table of tidy text cells, indexed by the file's own row numbers."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from core.errors import InputError
+from core.readers.grid import Grid, Upload, check_size, read_grid, sheet_names
+from core.readers.header import find_header
+from core.readers.numbers import MISSING, looks_numeric, strip_unit, tidy_numbers
+from core.readers.units import split_header
+from core.wording import listed
+
+_SUMMARY = (
+    r"(?i)(?:grand )?(?:totals?|sum|summe|mean|average|avg|mittelwert|std\.?"
+    r" ?(?:dev)?|sd|min|max):?"
+)
+# Full-width letters, odd spaces and invisible marks. NFKC would also turn µm into μm.
+_PLAIN_LETTERS = (
+    {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys([0xA0, 0x2009, 0x202F, 0x3000], " ")
+    | dict.fromkeys([0xAD, 0x200B, 0xFEFF], "")
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    upload: Upload
+    cells: pd.DataFrame
+    notes: tuple[str, ...]
+    """What was left out, for the user to check."""
+
+
+def upload_from(path: Path, sheet: str | None = None, encoding: str | None = None) -> Upload:
+    try:
+        check_size(path.name, path.stat().st_size)
+        return Upload(path.name, path.read_bytes(), sheet, encoding)
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened: {error.strerror}. Check the path.") from error
+
+
+def read_table(upload: Upload) -> Table:
+    """Read a text file or a sheet. With no sheet chosen, take the one with the most cells."""
+    sheets = sheet_names(upload)
+    if upload.sheet or len(sheets) < 2:
+        return _read(upload)
+    tables = []
+    for sheet in sheets:
+        with suppress(InputError):
+            tables.append(_read(replace(upload, sheet=sheet)))
+    if not tables:
+        return _read(upload)
+    table = max(tables, key=lambda table: table.cells.size)
+    others = [f'"{other.upload.sheet}"' for other in tables if other is not table]
+    note = f'{upload.name}: read sheet "{table.upload.sheet}", not {listed(others, last="or")}.'
+    return replace(table, notes=(note, *table.notes)) if others else table
+
+
+def _read(upload: Upload) -> Table:
+    grid = read_grid(upload)
+    cells = pd.DataFrame(grid, index=pd.RangeIndex(1, len(grid) + 1), dtype="str").fillna("")
+    cells = cells.apply(_trimmed)
+    cells = cells.loc[(cells != "").any(axis=1), (cells != "").any()]
+    if cells.empty:
+        raise InputError(f"{upload.name} is empty. Give it a header row and one row per cut.")
+    header = find_header(cells.head(200).to_numpy().tolist(), upload.name)
+    names, body = cells.iloc[header.row], cells.iloc[header.end :]
+    body = body[(body != names).any(axis=1)]
+    body = body.mask(body.apply(lambda column: column.str.fullmatch(MISSING)), "")
+    remarks = _remarks(body)
+    body = body[~remarks & (body != "").any(axis=1)]
+    if body.empty:
+        raise InputError(f"{upload.name} has a header but no cuts. Add one row per cut.")
+    _check_widths(grid, int(cells.index[header.row]), body, upload.name)
+
+    table: dict[str, pd.Series[str]] = {}
+    for name, (place, column) in zip(header.names, body.items(), strict=True):
+        if name or (column != "").any():
+            column, unit = strip_unit(column)
+            name = name or f"Column {int(str(place)) + 1}"
+            stated = split_header(name)[1]
+            if stated and unit not in ("", stated):
+                column = body[place]
+            table[_unique(f"{name} ({unit})" if unit and not stated else name, table)] = column
+    notes = [
+        f"{upload.name}: left out as remarks or totals: row {listed(remarks.index[remarks])}."
+    ] * bool(remarks.any())
+    return Table(upload, tidy_numbers(pd.DataFrame(table), upload.name), tuple(notes))
+
+
+def _trimmed(cells: "pd.Series[str]") -> "pd.Series[str]":
+    if not cells.str.isascii().all():
+        cells = cells.str.translate(_PLAIN_LETTERS).str.normalize("NFC")
+    return cells.str.replace(r"\s+", " ", regex=True).str.strip()
+
+
+def _remarks(body: pd.DataFrame) -> "pd.Series[bool]":
+    """Rows that hold one remark and nothing else, or a total below the cuts."""
+    lone = body[(body != "").sum(axis=1) <= 1 + (body.iloc[:, 0].str.len() > 30) * body.shape[1]]
+    remarks = [
+        row
+        for row, cells in zip(lone.index, lone.to_numpy().tolist(), strict=True)
+        if len(words := set(cells) - {""}) == 1 and not looks_numeric(words.pop())
+    ]
+    for row, cells in zip(body.index[::-1], body.tail(10).to_numpy().tolist()[::-1], strict=False):
+        label = next(filter(None, cells), "")
+        if re.fullmatch(_SUMMARY, label) and (body == label).sum().sum() <= cells.count(label):
+            remarks.append(row)
+    return pd.Series(body.index.isin(remarks), index=body.index)
+
+
+def _check_widths(grid: Grid, header_row: int, body: pd.DataFrame, file: str) -> None:
+    """Refuse numbers past the header's end: an unquoted decimal comma shifts a row so."""
+    width = len(grid[header_row - 1])
+    for row in (row for row in body.index.tolist() if len(grid[row - 1]) > width):
+        if any(looks_numeric(cell.strip()) for cell in grid[row - 1][width:]):
+            raise InputError(
+                f"{file}, row {row}: it has {len(grid[row - 1])} cells but the header has {width}. "
+                "Name every column. With decimal commas, put semicolons between the columns."
+            )
+
+
+def _unique(header: str, taken: "dict[str, pd.Series[str]]") -> str:
+    name, unit = split_header(header)
+    count = 1
+    while header in taken:
+        count += 1
+        header = f"{name} {count} ({unit})" if unit else f"{name} {count}"
+    return header

@@ -1,0 +1,1 @@
+"""What a study holds, how it is guessed from a table, and how it is stored."""

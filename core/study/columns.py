@@ -1,0 +1,103 @@
+"""What a column of the table is, and what it is for."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from core.errors import InputError
+from core.wording import amount, listed
+
+Value = float | str
+
+
+class Frozen(BaseModel):
+    """A small, validated, stored object."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, arbitrary_types_allowed=True
+    )
+
+    def but(self, **changes: Any) -> Self:
+        """A validated copy with some fields changed, and nothing cached carried over."""
+        return type(self)(
+            **{name: getattr(self, name) for name in type(self).model_fields} | changes
+        )
+
+
+class Role(StrEnum):
+    SETTING = "setting"
+    CONDITION = "condition"
+    MEASURED = "measured"
+    RESPONSE = "response"
+    RUN = "run"
+    BLOCK = "block"
+    UNUSED = "unused"
+
+
+INPUTS = (Role.SETTING, Role.CONDITION)
+
+
+class Column(Frozen):
+    header: str
+    """As the file spells it. Every table and goal knows the column by this."""
+    name: str
+    unit: str = ""
+    role: Role = Role.UNUSED
+    quantity: str = ""
+    category: bool = False
+    readings: tuple[str, ...] = ()
+    """The file's columns whose mean this is, where readings stand side by side."""
+
+    def model_post_init(self, _: object) -> None:
+        if self.category and (self.readings or self.role in (Role.RESPONSE, Role.MEASURED)):
+            raise InputError(
+                f'"{self.name}" holds words, but a {self.role} column needs numbers. '
+                "Correct its cells or give it another role."
+            )
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return self.readings or (self.header,)
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return self.header, self.label, self.name
+
+    def say(self, value: Value, digits: int = 6) -> str:
+        """'Feed 0.1 mm/rev'."""
+        return f"{self.name} {amount(value, self.unit, digits)}"
+
+
+def by_interest(columns: Sequence[Column]) -> list[Column]:
+    """Responses in the order that users ask for them: Ra, other roughness, the rest."""
+    return sorted(columns, key=lambda c: (c.name.casefold() != "ra", c.quantity != "roughness"))
+
+
+def match_column(columns: Sequence[Column], text: str) -> Column | None:
+    """The column of that header, with or without its unit. Case counts only to tell two apart."""
+    wanted = " ".join(text.strip(" `").split())
+    for fold in str, str.casefold:
+        for spelling in range(3):
+            found = [c for c in columns if fold(c.spellings[spelling]) == fold(wanted)]
+            if len(found) > 1:
+                raise InputError(
+                    f'"{text}" could be {listed((c.header for c in found), last="or")}. '
+                    "Write the whole header."
+                )
+            if found:
+                return found[0]
+    return None
+
+
+def find_column(columns: Sequence[Column], text: str) -> Column:
+    if column := match_column(columns, text):
+        return column
+    raise InputError(
+        f'There is no column "{text}". Choose {listed((c.header for c in columns), 30, "or")}.'
+    )

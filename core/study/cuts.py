@@ -1,0 +1,149 @@
+"""The table of cuts, with the user's corrections laid over the original."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from core.arrays import Ints, numbered
+from core.errors import InputError
+from core.readers.numbers import MISSING, to_numbers
+from core.readers.units import known_unit
+from core.study.columns import INPUTS, Column, Frozen, Role
+
+
+class Cuts(Frozen):
+    file: str
+    original: pd.DataFrame = Field(exclude=True, repr=False)
+    """Text cells as read, indexed by the file's row numbers. Never changed."""
+    columns: tuple[Column, ...]
+    confirmed: bool = False
+    """Whether the quantities and units are the user's word, not guesses."""
+    corrections: dict[int, dict[str, str]] = {}
+    excluded: tuple[int, ...] = ()
+    failed: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def model_post_init(self, _: object) -> None:
+        if len(runs := self.having(Role.RUN)) > 1:
+            raise InputError(
+                f'Both "{runs[0].name}" and "{runs[1].name}" are marked as the run. '
+                "Keep one, and make the other a block."
+            )
+
+    def having(self, *roles: Role) -> list[Column]:
+        return [column for column in self.columns if column.role in roles]
+
+    def column(self, header: str) -> Column:
+        return next(column for column in self.columns if column.header == header)
+
+    @property
+    def inputs(self) -> list[Column]:
+        return self.having(*INPUTS)
+
+    @property
+    def responses(self) -> list[Column]:
+        return self.having(Role.RESPONSE)
+
+    @cached_property
+    def varied(self) -> list[Column]:
+        """The inputs that a model can learn from."""
+        return [column for column in self.inputs if self.used[column.header].nunique() > 1]
+
+    @cached_property
+    def cells(self) -> pd.DataFrame:
+        cells = self.original.copy()
+        for row, corrected in self.corrections.items():
+            for header, text in corrected.items():
+                cells.loc[row, header] = text
+        return cells
+
+    @cached_property
+    def values(self) -> pd.DataFrame:
+        """Every row as numbers and categories, with NaN for what is blank or unreadable."""
+        return pd.DataFrame({c.header: column_values(self.cells, c) for c in self.columns})
+
+    @cached_property
+    def complete(self) -> pd.DataFrame:
+        """The rows that are not excluded and have all their settings and conditions."""
+        kept = self.values[~self.values.index.isin(self.excluded)]
+        return kept.dropna(subset=[column.header for column in self.inputs])
+
+    @cached_property
+    def used(self) -> pd.DataFrame:
+        """The rows that models learn from. A failed cut says little about a sound one."""
+        return self.complete[~self.complete.index.isin(self.failed)]
+
+    def levels(self, column: Column) -> list[float] | list[str]:
+        """The values of a column that were cut, in order."""
+        if column.header not in self._levels:
+            self._levels[column.header] = sorted(
+                self.used[column.header].dropna().unique().tolist()
+            )
+        return self._levels[column.header]
+
+    @cached_property
+    def _levels(self) -> dict[str, list[float] | list[str]]:
+        return {}
+
+    def setting_ids(self, rows: pd.DataFrame) -> Ints:
+        return numbered(np.zeros(len(rows)), *(rows[c.header].to_numpy() for c in self.inputs))
+
+    def cut_ids(self, rows: pd.DataFrame) -> tuple[Ints, Ints]:
+        """Each row's cut and run. A row is a cut of its own unless a column says otherwise."""
+        setting = self.setting_ids(rows)
+        for column in self.having(Role.RUN):
+            names = rows[column.header]
+            run = numbered(names.to_numpy(), np.where(names.isna(), rows.index, 0))
+            return numbered(run, setting), run
+        for column in self.columns:
+            if column.quantity == "reading":
+                # The second time that a setting has a first reading, it is a second cut.
+                again = rows.groupby(numbered(setting, rows[column.header].to_numpy())).cumcount()
+                cut = numbered(setting, again.to_numpy())
+                return cut, cut
+        return np.arange(len(rows)), np.arange(len(rows))
+
+    def corrected(self, row: int, header: str, text: str) -> "Cuts":
+        """With one cell retyped. Typing the original back undoes the correction."""
+        typed = pd.Series([text.strip()], dtype="str")
+        pointed = typed.str.replace(",", ".")
+        typed = pointed.where(to_numbers(pointed).notna(), typed).mask(
+            typed.str.fullmatch(MISSING), ""
+        )
+        cells = self.corrections.get(row, {}) | {header: typed[0]}
+        cells = {h: cell for h, cell in cells.items() if cell != self.original.loc[row, h]}
+        corrections = self.corrections | {row: cells}
+        return self.but(corrections={r: cells for r, cells in corrections.items() if cells})
+
+    def marked(self, row: int, mark: str, on: bool) -> "Cuts":
+        """With a row `excluded`, or its whole cut `failed`; or no longer so."""
+        rows = {row}
+        if mark == "failed":
+            cut = self.cut_ids(self.values)[0]
+            rows = set(self.values.index[cut == cut[self.values.index.get_loc(row)]].tolist())
+        before = set(getattr(self, mark))
+        return self.but(**{mark: sorted(before | rows if on else before - rows)})
+
+    def redescribed(self, header: str, field: str, value: str | bool | None) -> "Cuts":
+        """With a column's role, quantity, unit or kind changed."""
+        if field in ("unit", "quantity"):
+            value = known_unit(str(value or "")) or str(value or "").strip()
+        column = self.column(header).but(**{field: value})
+        return self.but(columns=[column if c.header == column.header else c for c in self.columns])
+
+
+def column_values(cells: pd.DataFrame, column: Column) -> "pd.Series[Any]":
+    if column.readings:
+        return pd.concat([to_numbers(cells[h]) for h in column.readings], axis=1).mean(axis=1)
+    if not column.category:
+        return to_numbers(cells[column.header])
+    words = cells[column.header].replace("", np.nan)
+    return words.groupby(level_key(words)).transform("first")
+
+
+def level_key(words: "pd.Series[str]") -> "pd.Series[str]":
+    """`Dry` and `dry.` are one level, spelled as it first appears."""
+    return words.str.lower().str.rstrip(".")

@@ -1,0 +1,96 @@
+"""Guess what each column of a table holds: its name, quantity and unit."""
+
+import re
+from collections import defaultdict
+
+import pandas as pd
+
+from core.readers.numbers import holds_numbers, to_numbers
+from core.readers.units import known_unit, split_header
+from core.study.columns import Column
+from core.study.cuts import column_values
+from core.study.quantities import KNOWN, plain_words, recognize
+
+_NUMBERED = re.compile(r"(?i)(.*?)[\s_\-.#(]*(?:reading|trial|rep)?[\s_]*\d{1,2}\)?")
+_READ_REPEATEDLY = ("roughness", "hardness", "wear", "residual stress", "tool life")
+_ALWAYS_NUMBERS = ("cutting speed", "spindle speed", "feed", "depth of cut", "roughness", "force")
+
+
+def describe_columns(cells: pd.DataFrame) -> list[Column]:
+    """One column for each header, or for each set of readings side by side. No roles yet."""
+    columns = _merge_readings([describe(header, cells[header]) for header in cells.columns], cells)
+    medians = {
+        c.header: float(column_values(cells, c).abs().median()) for c in columns if not c.category
+    }
+    inch = any(
+        c.unit in ("in", "in/rev", "ft/min")
+        or (c.quantity == "feed" and not c.unit and medians.get(c.header, 1) < 0.025)
+        for c in columns
+    )
+    return [c if c.unit or c.category else _with_unit(c, inch, medians[c.header]) for c in columns]
+
+
+def describe(header: str, cells: "pd.Series[str]") -> Column:
+    name, unit = split_header(header)
+    if unit and not known_unit(unit) and _is_symbol(name, unit):
+        unit = ""
+    if not unit and len(name) > 1 and name.casefold() not in ("mm", "in", "min", "bar"):
+        unit = known_unit(name) or ""
+    numbers = to_numbers(cells).dropna()
+    quantity = recognize(name, unit, float(numbers.abs().median()) if len(numbers) else None)
+    kind = quantity.name if quantity else ""
+    numeric = holds_numbers(cells) or (kind in _ALWAYS_NUMBERS and len(numbers) > 0)
+    return Column(header=header, name=name, unit=unit, quantity=kind, category=not numeric)
+
+
+def _is_symbol(name: str, bracketed: str) -> bool:
+    """Whether brackets repeat the name, as in "Feed (f)"."""
+    quantity = recognize(name, "", None)
+    return bool(
+        quantity and quantity.name != "hardness" and quantity.fits(plain_words(bracketed), "", None)
+    )
+
+
+def _with_unit(column: Column, inch: bool, median: float) -> Column:
+    units = list(KNOWN[column.quantity].units) if column.quantity else []
+    if column.quantity == "roughness":
+        inch &= median > 6
+    elif column.quantity in ("tool life", "power", "force", "residual stress"):
+        # A name such as T or P is too slim a ground for a unit.
+        units = units[:1] if column.quantity in ("force", "residual stress") else []
+    elif column.quantity == "wear" and median > 5:
+        units = ["µm"]
+    return column.but(unit=units[min(inch, len(units) - 1)]) if units else column
+
+
+def _merge_readings(columns: list[Column], cells: pd.DataFrame) -> list[Column]:
+    """Make one column of Ra1, Ra2, Ra3, but not of x1, x2, x3."""
+    sets: dict[str, list[Column]] = defaultdict(list)
+    for column in columns:
+        if not column.category:
+            sets[_stem(column).casefold()].append(column)
+    merged = {column.header: column for column in columns}
+    for members in sets.values():
+        first, headers = members[0], tuple(member.header for member in members)
+        if len(members) < 2 or len(units := {member.unit for member in members} - {""}) > 1:
+            continue
+        name, unit = _stem(first), next(iter(units), "")
+        sizes = [to_numbers(cells[header]).abs().median() for header in headers]
+        quantity = recognize(name, unit, sizes[0])
+        if not quantity or quantity.name not in _READ_REPEATEDLY or max(sizes) > 2 * min(sizes):
+            continue
+        for header in headers[1:]:
+            del merged[header]
+        merged[first.header] = Column(
+            header=f"{name} ({unit})" if unit else name,
+            name=name,
+            unit=unit,
+            quantity=quantity.name,
+            readings=headers,
+        )
+    return list(merged.values())
+
+
+def _stem(column: Column) -> str:
+    match = _NUMBERED.fullmatch(column.name)
+    return match[1] if match else column.name

@@ -1,0 +1,71 @@
+"""What the engineer wants, and what the machine can run."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from core.errors import InputError
+from core.study.columns import Frozen, Value
+
+MOST_OBJECTIVES = 4
+Aim = Literal["minimize", "maximize", "target"]
+Side = Literal["<=", ">="]
+
+
+class Objective(Frozen):
+    formula: str
+    aim: Aim = "minimize"
+    target: float = 0
+
+
+class Limit(Frozen):
+    formula: str
+    side: Side
+    value: float
+
+
+class Span(Frozen):
+    """A range in steps, counted from its low end."""
+
+    low: float
+    high: float
+    step: float
+
+    def model_post_init(self, _: object) -> None:
+        if self.low > self.high or self.step <= 0:
+            raise InputError(
+                f"The range {self.low:g} to {self.high:g} in steps of {self.step:g} holds nothing. "
+                "Give the low end first, and a step above zero."
+            )
+
+
+Allowed = Span | tuple[Value, ...]
+"""A range, or a list of levels. One level holds a setting fixed."""
+
+
+class Goals(Frozen):
+    objectives: tuple[Objective, ...] = ()
+    """With none, the usual trade for the study's responses applies."""
+    limits: tuple[Limit, ...] = ()
+    allowed: dict[str, Allowed] = {}
+    """By header, for the inputs where the user has overruled what was tested."""
+    min_chance: float = Field(default=0, ge=0, le=1)
+    untested_too: bool = False
+    """Whether to search combinations that no cut supports."""
+
+    def model_post_init(self, _: object) -> None:
+        if len(self.objectives) > MOST_OBJECTIVES:
+            raise InputError(
+                f"There are {len(self.objectives)} objectives, and at most {MOST_OBJECTIVES} "
+                "can be traded. Make the others limits."
+            )
+
+    def limited(self, formula: str, side: Side, value: float | None) -> "Goals":
+        """With one limit moved, added or, given None, removed."""
+        limits = {(limit.formula, limit.side): limit.value for limit in self.limits}
+        moved = limits | {(formula, side): value}
+        return self.but(
+            limits=[
+                Limit(formula=f, side=s, value=v) for (f, s), v in moved.items() if v is not None
+            ]
+        )

@@ -1,0 +1,237 @@
+"""Guess what each column is for, from its name and from how its values vary."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Ints, linked, numbered
+from core.errors import InputError
+from core.readers.table import Table
+from core.study.columns import INPUTS, Column, Role, find_column, match_column
+from core.study.cuts import Cuts, column_values
+from core.study.describe import describe, describe_columns
+from core.study.quantities import KNOWN, plain_words
+
+_FEW_LEVELS = 7
+_AFTER = re.compile(r"\b(after|final|surface|machined|resulting|micro)\b")
+_BEFORE = re.compile(r"\b(initial|before|stock|workpiece|tcond|state|condition)\b")
+_OUTPUT = re.compile(r"(y|response|output|target) ?\d*")
+_AVERAGE = re.compile(r"\b(avg|average|mean|sd|std|stdev|range)\b")
+
+
+def guess_cuts(table: Table, named: Mapping[str, Role] | None = None) -> Cuts:
+    """A table's cuts, with guessed roles or with only the named columns in use."""
+    columns = describe_columns(table.cells)
+    columns = (
+        _assign(columns, named, table.cells) if named else _Guess(columns, table.cells).roles()
+    )
+    marks = [table.cells[c.header] for c in columns if c.quantity == "failed" and not named]
+    failed = {
+        row
+        for cells in marks
+        for row in cells.index[~cells.str.fullmatch("(?i)|0|no?|nein|false|ok|none|stable")]
+    }
+    stated = [
+        c.unit == describe(c.header, table.cells[c.header]).unit
+        for c in columns
+        if c.role in INPUTS and not c.readings
+    ]
+    return Cuts(
+        file=table.upload.name,
+        original=table.cells,
+        columns=tuple(columns),
+        confirmed=all(stated),
+        failed=tuple(sorted(failed)),
+        notes=table.notes,
+    )
+
+
+def with_roles(cuts: Cuts, named: Mapping[str, Role]) -> Cuts:
+    return cuts.but(columns=_assign(list(cuts.columns), named, cuts.cells))
+
+
+def _assign(columns: list[Column], named: Mapping[str, Role], cells: pd.DataFrame) -> list[Column]:
+    for column in [column for column in columns if column.readings]:
+        parts = [describe(header, cells[header]) for header in column.readings]
+        if any(match_column(parts, name) and not match_column([column], name) for name in named):
+            at = columns.index(column)
+            columns[at : at + 1] = parts
+    roles = {find_column(columns, name).header: role for name, role in named.items()}
+    if len(roles) < len(named):
+        raise InputError("One column is named twice. Give each column one role.")
+    return [column.but(role=roles.get(column.header, Role.UNUSED)) for column in columns]
+
+
+class _Guess:
+    """Names decide where they can; the pattern of a designed experiment decides the rest."""
+
+    def __init__(self, columns: list[Column], cells: pd.DataFrame) -> None:
+        self.columns = columns
+        self.values = pd.DataFrame({c.header: column_values(cells, c) for c in columns})
+        self.count = self.values.nunique().to_dict()
+        self.role = {c.header: self._by_name(c) for c in columns}
+
+    def roles(self) -> list[Column]:
+        self._place_unknown()
+        self._drop_restatements()
+        self._choose_run()
+        if not self._having(Role.RESPONSE):
+            self.role |= {c.header: Role.RESPONSE for c in self._having(Role.MEASURED)}
+        if not self._having(Role.RESPONSE):
+            self.role |= {
+                c.header: Role.RESPONSE for c in self._having(*INPUTS)[-1:] if not c.category
+            }
+        return [c.but(role=self.role[c.header] or Role.UNUSED) for c in self.columns]
+
+    def _having(self, *roles: Role | None) -> list[Column]:
+        return [c for c in self.columns if self.role[c.header] in roles]
+
+    def _ids(self, columns: list[Column]) -> Ints:
+        return numbered(
+            np.zeros(len(self.values)), *(self.values[c.header].to_numpy() for c in columns)
+        )
+
+    def _few_levels(self, column: Column) -> bool:
+        most = 3 * _FEW_LEVELS if column.category else _FEW_LEVELS
+        return bool(self.count[column.header] <= min(most, len(self.values) * 0.6))
+
+    def _by_name(self, column: Column) -> Role | None:
+        words, count = plain_words(column.name), self.count[column.header]
+        role = KNOWN[column.quantity].role if column.quantity else None
+        if not count or (count == 1 and role not in INPUTS):
+            return Role.UNUSED
+        if role in INPUTS and self.values[column.header].isna().mean() > 0.8:
+            return Role.UNUSED
+        if _AVERAGE.search(words) and any(
+            c.readings and plain_words(c.name) in words.split() for c in self.columns
+        ):
+            return Role.UNUSED
+        if (
+            column.quantity in ("wear", "hardness")
+            and not column.category
+            and not _BEFORE.search(words)
+        ):
+            designed = any(c.quantity == "feed" and self._few_levels(c) for c in self.columns)
+            free = not self._few_levels(column) and (designed or column.quantity == "wear")
+            return Role.RESPONSE if free or _AFTER.search(words) or column.readings else role
+        if column.quantity == "diameter" and re.search(r"\b(init\w*|final|start|end)\b", words):
+            return Role.UNUSED
+        if column.quantity == "removal rate" and not column.category:
+            return Role.RESPONSE
+        if not column.category and _OUTPUT.fullmatch(words):
+            return Role.RESPONSE
+        if column.category and role in (Role.RESPONSE, Role.MEASURED):
+            return None
+        return role
+
+    def _place_unknown(self) -> None:
+        """Settings stand left of results, and a designed one has a few evenly used levels."""
+        unknown = self._having(None)
+        factors = [c for c in unknown if self._few_levels(c)]
+        for column in reversed(factors.copy()):
+            if not self._is_factor(
+                column, [c for c in self._having(*INPUTS) + factors if c != column]
+            ):
+                factors.remove(column)
+        named = self._having(Role.SETTING)
+        designed = any(
+            self._few_levels(c) and self.count[c.header] > 1
+            for c in named + factors
+            if not c.category
+        )
+        first_result = self._first_result()
+        for column in unknown:
+            leads = self.columns.index(column) < first_result
+            if column in factors:
+                role = Role.SETTING
+            elif column.category or self._is_numbering(column):
+                role = Role.UNUSED
+            elif leads and (not designed or re.fullmatch(r"(?i)x[ _]?\d+", column.name)):
+                role = Role.SETTING
+            else:
+                role = Role.RESPONSE
+            self.role[column.header] = role
+        # What changes within one run of the named settings was met, not chosen.
+        for run in self._having(Role.RUN):
+            if named and self._determines([run], named) and self.count[run.header] > 1:
+                within = [c for c in factors if not self._determines([run], [c])]
+                self.role |= {c.header: Role.CONDITION for c in within}
+
+    def _first_result(self) -> int:
+        results = self._having(Role.RESPONSE, Role.MEASURED)
+        return min(map(self.columns.index, results), default=len(self.columns) - 1)
+
+    def _is_numbering(self, column: Column) -> bool:
+        """Whether a column counts rows or settings: 1, 2, 3… with none left out."""
+        levels = np.sort(self.values[column.header].dropna().unique())
+        counts = levels[0] in (0, 1) and bool((np.diff(levels) == 1).all())
+        return (
+            counts
+            and len(levels) > self._ids(self._having(Role.SETTING)).max() / 4
+            and len(levels) > _FEW_LEVELS
+        )
+
+    def _is_factor(self, column: Column, others: list[Column]) -> bool:
+        """A factor is used evenly, or splits the other settings into even parts."""
+        uses = self.values[column.header].value_counts()
+        if uses.sum() < 0.8 * len(self.values):
+            return False
+        if uses.max() <= 1.5 * uses.min():
+            return True
+        if column.category:
+            return self.columns.index(column) < self._first_result()
+        before, after = self._ids(others), self._ids([*others, column])
+        return bool(after.max() > before.max() and _evenness(after) >= _evenness(before) - 0.1)
+
+    def _determines(self, these: list[Column], those: list[Column]) -> bool:
+        return bool(self._ids(these).max() == self._ids(these + those).max())
+
+    def _same_split(self, these: list[Column], those: list[Column]) -> bool:
+        return self._determines(these, those) and self._determines(those, these)
+
+    def _drop_restatements(self) -> None:
+        """Leave out a column that renames one setting or is worked out from them."""
+        for column in reversed(self._having(*INPUTS, Role.RESPONSE)):
+            others = [c for c in self._having(*INPUTS) if c != column and self.count[c.header] > 1]
+            if column.quantity == "removal rate":
+                restates = self._is_product(column, others)
+            elif self.role[column.header] is Role.RESPONSE or self.count[column.header] == 1:
+                restates = False
+            elif column.quantity in ("spindle speed", "feed rate"):
+                restates = self._is_product(column, others)
+            else:
+                restates = not column.quantity and (
+                    any(self._same_split([column], [c]) for c in others if self._few_levels(c))
+                    or self._is_product(column, others)
+                )
+            if restates:
+                self.role[column.header] = Role.UNUSED
+
+    def _is_product(self, column: Column, others: list[Column]) -> bool:
+        """Whether a column is, rounding aside, a product or ratio of some of the others."""
+        numeric = [c.header for c in others if not c.category and self.values[c.header].min() > 0]
+        if column.category or not numeric or self.values[column.header].min() <= 0:
+            return False
+        logs = np.log(self.values[[*numeric, column.header]].dropna().to_numpy())
+        logs -= logs.mean(axis=0)
+        powers = np.linalg.lstsq(logs[:, :-1], logs[:, -1])[0].round()
+        return bool(np.std(logs[:, -1] - logs[:, :-1] @ powers) < 0.02 * np.std(logs[:, -1]))
+
+    def _choose_run(self) -> None:
+        """Keep the finest label that leaves settings to hold out; a coarser one is a block."""
+        settings = self._ids(self._having(*INPUTS))
+        chosen = False
+        for column in sorted(self._having(Role.RUN), key=lambda c: -self.count[c.header]):
+            groups = linked(settings, self._ids([column])).max() + 1
+            if not chosen and groups >= min(5, settings.max() + 1):
+                chosen = True
+            else:
+                self.role[column.header] = Role.BLOCK if groups < 5 else Role.UNUSED
+
+
+def _evenness(ids: Ints) -> float:
+    """The share of groups that have the commonest size."""
+    sizes = np.bincount(ids)
+    return float(np.bincount(sizes).max() / len(sizes))

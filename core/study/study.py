@@ -1,0 +1,25 @@
+"""One workpiece, tool and machine: the cuts, and the engineer's goals."""
+
+from pydantic import Field
+
+from core.errors import InputError
+from core.study.columns import Frozen
+from core.study.cuts import Cuts
+from core.study.goals import Goals
+
+LONGEST_NAME = 120
+
+
+class Study(Frozen):
+    name: str
+    cuts: Cuts
+    goals: Goals = Field(default_factory=Goals)
+    models: dict[str, str] = {}
+    """By response's header, the model that the user chose over the default."""
+    credit: str = ""
+    origin: str = ""
+    """Set where the figures are not measurements. It goes with every result."""
+
+    def model_post_init(self, _: object) -> None:
+        if not self.name.strip() or len(self.name) > LONGEST_NAME:
+            raise InputError(f"A study needs a name of 1 to {LONGEST_NAME} characters.")
