@@ -1,0 +1,173 @@
+"""A study's models at work: fitted on first use, cached, and each with its verdict."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from threading import Lock
+
+import numpy as np
+import pandas as pd
+from cachetools import LRUCache
+from cachetools import cached as remembered
+
+from core.arrays import Floats
+from core.cache import cached
+from core.errors import InputError
+from core.models.catalog import DEFAULT, recipe_named
+from core.models.model import Banded, Forecast, Model, RangedModel, Recipe, floor_of, reach_of
+from core.models.sample import Sample, as_inputs, encode, sample_of
+from core.models.support import Support
+from core.study.columns import Column, Value, by_interest
+from core.study.cuts import Cuts
+from core.study.study import Study
+from core.validation.folds import by_settings
+from core.validation.held_out import HeldOut, held_out
+from core.validation.verdict import Verdict, judge
+from core.wording import amount, listed
+
+Point = Mapping[str, Value]
+
+
+def trained(recipe: Recipe, sample: Sample) -> Model:
+    recipe.check(sample)
+    return cached(("model", recipe.name, sample.digest), lambda: recipe.train(sample))
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """One response's model."""
+
+    response: Column
+    recipe: Recipe
+    sample: Sample
+
+    @cached_property
+    def held_out(self) -> HeldOut:
+        return held_out(self.recipe, by_settings(self.sample))
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return judge(self.response, self.held_out)
+
+    @cached_property
+    def model(self) -> RangedModel:
+        model = trained(self.recipe, self.sample)
+        if isinstance(model, RangedModel):
+            return model
+        errors = (self.held_out.cuts["actual"] - self.held_out.cuts["value"]).to_numpy()
+        return Banded(model, reach_of(errors), floor_of(self.sample.y))
+
+
+class Forecaster:
+    def __init__(self, cuts: Cuts, models: Mapping[str, str], origin: str = "") -> None:
+        if not cuts.responses:
+            raise InputError(
+                f"{cuts.file} has no response, so there is nothing to predict. Give a column that"
+                " role."
+            )
+        self.cuts, self.origin, self._models = cuts, origin, models
+        self.inputs = as_inputs(cuts, cuts.varied)
+        self._fits: dict[str, Fit] = {}
+
+    def fit(self, response: Column) -> Fit:
+        if response.header not in self._fits:
+            recipe = recipe_named(self._models.get(response.header, DEFAULT))
+            self._fits[response.header] = Fit(response, recipe, sample_of(self.cuts, response))
+        return self._fits[response.header]
+
+    @cached_property
+    def _usable(self) -> tuple[list[Column], list[str]]:
+        usable, problems = [], []
+        for response in by_interest(self.cuts.responses):
+            try:
+                usable.append(self.fit(response).response)
+            except InputError as error:
+                problems.append(str(error))
+        if not usable:
+            raise InputError(problems[0])
+        return usable, problems
+
+    @property
+    def responses(self) -> list[Column]:
+        """The responses with enough cuts for a model. `problems` says why the others have none."""
+        return self._usable[0]
+
+    @property
+    def problems(self) -> list[str]:
+        return self._usable[1]
+
+    def prepare(self) -> list[tuple[RangedModel, Verdict]]:
+        """Fit and judge every response now, while the user is told to wait."""
+        return [(self.fit(r).model, self.fit(r).verdict) for r in self.responses]
+
+    @cached_property
+    def support(self) -> Support:
+        complete = self.cuts.complete
+        failed = self.encode(complete[complete.index.isin(self.cuts.failed)])
+        categorical = np.array([bool(each.levels) for each in self.inputs])
+        return Support(self.encode(self.cuts.used), categorical, failed)
+
+    def encode(self, points: pd.DataFrame) -> Floats:
+        return encode(points, self.inputs)
+
+    def forecast(self, response: Column, points: pd.DataFrame) -> Forecast:
+        return self.fit(response).model.forecast(self.encode(points))
+
+    def usual_point(self) -> dict[str, Value]:
+        """The commonest category and the middle tested level of each input."""
+        point: dict[str, Value] = {}
+        for column in self.cuts.inputs:
+            values = self.cuts.used[column.header]
+            point[column.header] = (
+                values.mode()[0]
+                if column.category
+                else float(values.quantile(0.5, interpolation="lower"))
+            )
+        return point
+
+    def nearest_cut(self, point: Point) -> str:
+        """The tested setting that lies nearest, and what was measured there."""
+        x = self.encode(self.cuts.used)
+        at = self.support.nearest(self.encode(pd.DataFrame([point]))[0], x)
+        rows = self.cuts.used[(x == x[at]).all(axis=1)]
+        settings = ", ".join(c.say(rows[c.header].iloc[0]) for c in self.cuts.varied)
+        measured = listed(
+            r.say(mean, 3) for r in self.responses if pd.notna(mean := rows[r.header].mean())
+        )
+        return (
+            f"Nearest real cut, in row {rows.index[0]}: {settings}. It gave"
+            f" {measured or 'no readings'}."
+        )
+
+    def cautions(self, points: pd.DataFrame) -> list[str]:
+        """For each point, how it lies outside what was tested; empty where it does not."""
+        x, support = self.encode(points), self.support
+        cautions = np.full(len(x), "", dtype=object)
+        cautions[support.in_gap(x)] = "This lies in a gap between the tested cuts."
+        cautions[support.in_corner(x)] = "Each value was tested, but not this combination."
+        for column in reversed(self.cuts.inputs):
+            levels = self.cuts.levels(column)
+            if column.header in points and not column.category:
+                tested = amount(levels[-1], column.unit, 6)
+                where = f"from {amount(levels[0], '', 6)} to" if len(levels) > 1 else "only at"
+                beyond = ~points[column.header].between(levels[0], levels[-1]).to_numpy()
+                cautions[beyond] = f"{column.name} was tested {where} {tested}."
+        cautions[support.near_failure(x)] = "This is near a cut that failed."
+        return list(cautions)
+
+    def verdicts(self, responses: Sequence[Column]) -> str:
+        """The line that every export carries."""
+        return self.with_origin("; ".join(self.fit(r).verdict.brief for r in responses))
+
+    def with_origin(self, verdict: str) -> str:
+        return f"{self.origin}; {verdict}" if self.origin else verdict
+
+
+@remembered(
+    LRUCache(16),
+    key=lambda study: (id(study.cuts), *study.models.items(), study.origin),
+    lock=Lock(),
+)
+def forecaster_of(study: Study) -> Forecaster:
+    """Kept while the cuts stay the same object, which the forecaster itself keeps alive."""
+    return Forecaster(study.cuts, study.models, study.origin)

@@ -1,0 +1,1 @@
+"""One interface, one file per model family, one catalog."""

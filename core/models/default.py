@@ -1,0 +1,49 @@
+"""The default model. Every choice it makes is made from its own training rows."""
+
+from dataclasses import replace
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from core.arrays import firsts, fold_of, means
+from core.models.features import Scaled
+from core.models.forest import Forest
+from core.models.gaussian import Gaussian
+from core.models.large import Boosted
+from core.models.model import Banded, RangedModel, floor_of, reach_of
+from core.models.sample import Sample
+
+MOST_FOR_EXACT = 2000
+FEWEST_FOR_TREES = 40
+"""With fewer settings no rival can show that it is clearly better."""
+
+# On matrices this small, BLAS threads cost more than they bring.
+ThreadpoolController().select(user_api="blas").limit(limits=1)
+
+
+def default(sample: Sample) -> RangedModel:
+    if len(sample.settings) > MOST_FOR_EXACT:
+        return Boosted(sample)
+    smooth = Gaussian(sample)
+    return (len(sample.settings) >= FEWEST_FOR_TREES and _better_trees(sample, smooth)) or smooth
+
+
+def _better_trees(sample: Sample, smooth: Gaussian) -> RangedModel | None:
+    """Extra trees, if the response jumps so that they clearly beat a smooth surface."""
+    cuts = sample.by_cut()
+    settings = replace(cuts.take(firsts(cuts.setting)), y=means(cuts.y, cuts.setting))
+    folds = fold_of(cuts.group)[firsts(cuts.setting)]
+    if not folds.any():
+        return None
+    guesses = np.empty(len(folds))
+    for fold in np.unique(folds):
+        trees = Scaled.fit(Forest(True, trees=6, depth=None), settings.take(folds != fold))
+        guesses[folds == fold] = trees.predict(settings.x[folds == fold])
+    rough, even = np.abs(guesses - settings.y), np.abs(smooth.left_out(folds) - settings.y)
+    gain = even - rough
+    if np.mean(rough**2) > 0.9 * np.mean(even**2) or gain.mean() < 3 * gain.std() / np.sqrt(
+        len(gain)
+    ):
+        return None
+    forest = Scaled.fit(Forest(True, depth=None), settings)
+    return Banded(forest, reach_of(cuts.y - guesses[cuts.setting]), floor_of(cuts.y))

@@ -1,0 +1,85 @@
+"""Gaussian processes on plain and log scales, weighed by their evidence."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.special import expit, softmax, stdtrit
+
+from core.arrays import Floats, Ints, firsts, fold_of, means, spread_evenly
+from core.models.model import COVERAGE, Forecast, Z, band, floor_of
+from core.models.process import Process
+from core.models.sample import Sample
+
+_TEMPERATURE = 4
+"""No form is the true one, so evidence is softened and close rivals share the answer."""
+_SLIGHT = 0.03
+_USUAL_TILT, _MOST_FOR_TILT = 0.3, 500
+
+
+class Gaussian:
+    """Roughness and force follow power laws, which are straight on log scales; stress does not."""
+
+    def __init__(self, sample: Sample) -> None:
+        cuts = sample.by_cut()
+        positive = bool(cuts.y.min() > 0)
+        forms = [(False, False), (True, positive)] + [(False, True)] * positive
+        processes = [Process(cuts, log_x, log_y) for log_x, log_y in forms]
+        evidence = np.array([process.evidence for process in processes])
+        weights = softmax(evidence / _TEMPERATURE)
+        kept = np.flatnonzero(weights > _SLIGHT)
+        self._processes = [processes[at] for at in kept]
+        for process in self._processes:
+            process.condition()
+        # The last rival is that the settings do nothing.
+        doubt = expit(max(process.evidence_of_noise for process in processes) - evidence.max() - 1)
+        self._weights = np.r_[weights[kept] / weights[kept].sum() * (1 - doubt), doubt]
+        count = len(cuts.settings)
+        self._mean, self._floor = means(cuts.y, cuts.setting).mean(), floor_of(cuts.y)
+        self._reach = (
+            stdtrit(max(count - 1, 1), 0.5 + COVERAGE / 2) * cuts.y.std() * (1 + 1 / count)
+        )
+        self._tilt = self._fit_tilt(cuts)
+
+    def predict(self, x: Floats) -> Floats:
+        return self._blend(lambda process: process.predict(x))
+
+    def left_out(self, folds: Ints) -> Floats:
+        return self._blend(lambda process: process.left_out(folds))
+
+    def forecast(self, x: Floats) -> Forecast:
+        value, low, high = self._untilted(x)
+        stretch = np.interp(value, *self._tilt)
+        return Forecast(
+            value,
+            np.maximum(value - (value - low) * stretch, self._floor),
+            value + (high - value) * stretch,
+        )
+
+    def _fit_tilt(self, cuts: Sample) -> tuple[Floats, Floats]:
+        """By how much to stretch the range at each predicted level, where errors grow with it."""
+        some = spread_evenly(len(cuts.y), _MOST_FOR_TILT)
+        value, low, high = self._untilted(cuts.x[some])
+        errors = cuts.y - self.left_out(fold_of(cuts.group)[firsts(cuts.setting)])[cuts.setting]
+        squares = (errors[some] / (high - low + 1e-300)) ** 2 + 1e-12
+        ranks = np.linspace(-1, 1, len(some))
+        slopes = np.linspace(-1.5, 1.5, 31)
+        spreads = np.exp(-2 * np.outer(slopes, ranks)) @ squares[np.argsort(value)] / squares.sum()
+        independent = min(len(some), cuts.group.max() + 1)
+        best = np.argmin(independent * np.log(spreads) + (slopes / _USUAL_TILT) ** 2)
+        return np.sort(value), np.exp(slopes[best] * ranks) * np.sqrt(max(spreads[best], 0.8))
+
+    def _untilted(self, x: Floats) -> Forecast:
+        flat = band(np.full(len(x), self._mean), self._reach, self._floor)
+        forecasts = np.array([*(process.forecast(x) for process in self._processes), flat])
+        value, low, high = np.tensordot(self._weights, forecasts, 1)
+        # Where the forms disagree, the range widens.
+        discord = Z**2 * self._weights @ (forecasts[:, 0] - value) ** 2
+        low, high = (
+            value - np.sqrt((value - low) ** 2 + discord),
+            value + np.sqrt((high - value) ** 2 + discord),
+        )
+        return Forecast(np.maximum(value, self._floor), low, np.maximum(high, self._floor))
+
+    def _blend(self, predict: Callable[[Process], Floats]) -> Floats:
+        blend = self._weights[:-1] @ [predict(process) for process in self._processes]
+        return np.asarray(np.maximum(blend + self._weights[-1] * self._mean, self._floor))

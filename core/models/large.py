@@ -1,0 +1,52 @@
+"""The default for a large table: a Gaussian process on some cuts, then boosting on all."""
+
+import numpy as np
+
+from core.arrays import Floats, fold_of, spread_evenly
+from core.models.gaussian import Gaussian
+from core.models.model import Forecast, floor_of, reach_of
+from core.models.sample import Sample
+
+_CUTS_FOR_TREND = 500
+
+
+class Boosted:
+    def __init__(self, sample: Sample) -> None:
+        from xgboost import XGBRegressor
+
+        cuts = sample.by_cut()
+        folds = fold_of(cuts.group)
+        stop, train = cuts.take(folds == 0), cuts.take(folds != 0 if folds.any() else folds == 0)
+        self._trend = Gaussian(train.take(spread_evenly(len(train.y), _CUTS_FOR_TREND)))
+        features, stop_features = self._features(train.x), self._features(stop.x)
+        self._booster = XGBRegressor(
+            n_estimators=300,
+            learning_rate=0.15,
+            max_depth=6,
+            min_child_weight=10,
+            early_stopping_rounds=15,
+        ).fit(
+            features,
+            (train.y - features[:, -1]) / train.y.std(),
+            eval_set=[(stop_features, (stop.y - stop_features[:, -1]) / train.y.std())],
+            verbose=False,
+        )
+        self._scale, self._floor = train.y.std(), floor_of(cuts.y)
+        # Scatter often grows with the response, so each fifth of the predictions has its own range.
+        value = self.predict(stop.x)
+        fifths = np.array_split(np.argsort(value), min(5, len(value)))
+        self._levels = [value[part].mean() for part in fifths]
+        self._reaches = [reach_of(stop.y[part] - value[part]) for part in fifths]
+
+    def _features(self, x: Floats) -> Floats:
+        return np.column_stack([x, self._trend.predict(x)])
+
+    def predict(self, x: Floats) -> Floats:
+        features = self._features(x)
+        value = features[:, -1] + self._booster.predict(features) * self._scale
+        return np.asarray(np.maximum(value, self._floor))
+
+    def forecast(self, x: Floats) -> Forecast:
+        value = self.predict(x)
+        reach = np.interp(value, self._levels, self._reaches)
+        return Forecast(value, np.maximum(value - reach, self._floor), value + reach)

@@ -1,0 +1,162 @@
+"""What a model learns from: one response's rows as numbers, and how they belong together."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Floats, Ints, Mask, firsts, linked, means, numbered, pooled_scatter
+from core.errors import InputError
+from core.study.columns import Column, Role
+from core.study.cuts import Cuts
+from core.wording import counted, listed
+
+FEWEST_SETTINGS = 6
+FEWEST_GROUPS = 3
+MOST_INPUTS = 40
+MOST_LEVELS = 100
+
+
+@dataclass(frozen=True)
+class Input:
+    header: str
+    quantity: str = ""
+    levels: tuple[str, ...] = ()
+    """A category's levels. Its column in a sample holds their positions."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    inputs: tuple[Input, ...]
+    x: Floats
+    y: Floats
+    rows: Ints
+    """The file's row numbers."""
+    cut: Ints
+    """Rows with one id are readings of one cut."""
+    run: Ints
+    """Rows with one id were cut on one part."""
+    blocks: Ints
+    """One column of ids for each block."""
+    shuffled: bool = False
+    """Split by rows, as the publications do, though the rows are not independent."""
+
+    @classmethod
+    def plain(cls, x: Floats, y: Floats) -> "Sample":
+        """Numeric inputs, and a cut of its own in every row."""
+        rows = np.arange(len(y))
+        inputs = tuple(Input(f"x{at + 1}") for at in range(x.shape[1]))
+        return cls(inputs, x, y, rows, rows, rows, np.empty((len(y), 0), dtype=np.intp))
+
+    @cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256(
+            repr((self.inputs, self.x.shape, self.blocks.shape, self.shuffled)).encode()
+        )
+        for array in self.x, self.y, self.rows, self.cut, self.run, self.blocks:
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
+    @cached_property
+    def setting(self) -> Ints:
+        """Rows with one id share all their inputs."""
+        return numbered(np.zeros(len(self.y)), *self.x.T)
+
+    @cached_property
+    def group(self) -> Ints:
+        """Rows with one id share a setting or a run, and are held out together."""
+        return np.arange(len(self.y)) if self.shuffled else linked(self.setting, self.run)
+
+    @cached_property
+    def settings(self) -> Floats:
+        return self.x[firsts(self.setting)]
+
+    @property
+    def categorical(self) -> Mask:
+        return np.array([bool(each.levels) for each in self.inputs])
+
+    def take(self, keep: Mask | Ints) -> "Sample":
+        return Sample(
+            self.inputs,
+            self.x[keep],
+            self.y[keep],
+            self.rows[keep],
+            numbered(self.cut[keep]),
+            numbered(self.run[keep]),
+            self.blocks[keep],
+            self.shuffled,
+        )
+
+    def by_cut(self) -> "Sample":
+        """One row for each cut, with the mean of its readings."""
+        return replace(self.take(firsts(self.cut)), y=means(self.y, self.cut))
+
+    def repeat_scatter(self) -> float | None:
+        """The standard deviation between cuts at one setting, if any was repeated."""
+        cuts = self.by_cut()
+        return pooled_scatter(cuts.y, cuts.setting)
+
+
+def encode(points: pd.DataFrame, inputs: Sequence[Input]) -> Floats:
+    """Settings as the matrix that models take."""
+    return np.column_stack(
+        [
+            pd.Index(each.levels).get_indexer(pd.Index(points[each.header]))
+            if each.levels
+            else points[each.header]
+            for each in inputs
+        ]
+    ).astype(float)
+
+
+def as_inputs(cuts: Cuts, columns: Sequence[Column]) -> tuple[Input, ...]:
+    if not 0 < len(columns) <= MOST_INPUTS:
+        raise InputError(
+            f"{cuts.file} has {len(columns)} settings and conditions that vary, and a model "
+            f"takes 1 to {MOST_INPUTS}. Check the columns' roles."
+        )
+    inputs = tuple(
+        Input(c.header, c.quantity, tuple(map(str, cuts.levels(c))) if c.category else ())
+        for c in columns
+    )
+    if crowded := [f'"{each.header}"' for each in inputs if len(each.levels) > MOST_LEVELS]:
+        raise InputError(
+            f"{cuts.file}: {listed(crowded)} has over {MOST_LEVELS} categories. "
+            "Make it a block, or leave it unused."
+        )
+    return inputs
+
+
+def sample_of(cuts: Cuts, response: Column, measured: Sequence[Column] = ()) -> Sample:
+    """The rows that have this response. Measured columns join the inputs only to judge them."""
+    rows = cuts.used.dropna(subset=[column.header for column in (response, *measured)])
+    where = f'{cuts.file}, column "{response.header}"'
+    if rows[response.header].nunique() < 2:
+        raise InputError(
+            f"{where}: the rows that have all their settings hold no two different values. "
+            "Fill the column in, or give it another role."
+        )
+    inputs = as_inputs(cuts, [*cuts.varied, *measured])
+    blocks = [numbered(rows[column.header].to_numpy()) for column in cuts.having(Role.BLOCK)]
+    sample = Sample(
+        inputs,
+        encode(rows, inputs),
+        rows[response.header].to_numpy(dtype=float),
+        rows.index.to_numpy(),
+        *cuts.cut_ids(rows),
+        np.array(blocks, dtype=np.intp).reshape(-1, len(rows)).T,
+    )
+    if len(sample.settings) < FEWEST_SETTINGS:
+        raise InputError(
+            f"{where}: it has values for {counted(len(sample.settings), 'distinct setting')}, "
+            f"and a model needs {FEWEST_SETTINGS}. Add cuts at other settings."
+        )
+    if sample.group.max() + 1 < FEWEST_GROUPS:
+        raise InputError(
+            f"{where}: the run column ties nearly all rows together, so none can be held out "
+            "to test a model. Make that column a block."
+        )
+    return sample

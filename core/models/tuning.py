@@ -1,0 +1,39 @@
+"""Grid search inside the training rows, so that validating a tuned model nests it."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+
+from core import jobs
+from core.arrays import Floats, fold_of
+from core.models.model import Recipe
+from core.models.sample import Sample
+
+
+def grid_cells(recipe: Recipe) -> list[dict[str, float]]:
+    return [dict(zip(recipe.grid, cell, strict=True)) for cell in product(*recipe.grid.values())]
+
+
+class Tuned:
+    def __init__(self, recipe: Recipe, sample: Sample) -> None:
+        """Try every cell on an 80/20 split, then refit the best on all rows."""
+        held = fold_of(sample.group) == 0
+        train, test = sample.take(~held if (~held).any() else held), sample.take(held)
+        cells, errors = grid_cells(recipe), []
+        for error in Parallel(return_as="generator")(
+            delayed(_rmse)(recipe, cell, train, test) for cell in cells
+        ):
+            errors.append(error)
+            jobs.step()
+        self.best = cells[int(np.argmin(errors))]
+        self.search = pd.DataFrame(cells).assign(rmse=errors)
+        self._model = recipe.train(sample, **self.best)
+
+    def predict(self, x: Floats) -> Floats:
+        return self._model.predict(x)
+
+
+def _rmse(recipe: Recipe, cell: dict[str, float], train: Sample, test: Sample) -> float:
+    return float(np.sqrt(np.mean((recipe.train(train, **cell).predict(test.x) - test.y) ** 2)))

@@ -1,0 +1,1 @@
+"""Scores on cuts that a model has not seen."""

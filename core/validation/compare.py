@@ -1,0 +1,71 @@
+"""Models side by side on identical folds."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from joblib import parallel_config
+from scipy.special import stdtr
+
+from core.models.model import Recipe
+from core.validation.folds import Split
+from core.validation.held_out import HeldOut, held_out
+from core.wording import amount
+
+
+def contest(recipes: Sequence[Recipe], split: Split) -> Iterator[tuple[Recipe, HeldOut]]:
+    """Each model's held-out predictions, as they finish."""
+    for recipe in recipes:
+        with parallel_config(n_jobs=-1 if recipe.slow else 1):
+            held = held_out(recipe, split)
+        yield recipe, held
+
+
+def corrected_p(first: HeldOut, second: HeldOut) -> float:
+    """The two-sided p of a paired t-test on the folds' squared errors.
+
+    Folds share their training rows, so the variance has Nadeau and Bengio's correction
+    (Machine Learning 52, 2003).
+    """
+    gaps = (
+        pd.Series(first.errors**2 - second.errors**2)
+        .groupby(first.scored["fold"].to_numpy())
+        .mean()
+        .to_numpy()
+    )
+    count = len(gaps)
+    variance = gaps.var(ddof=1) * (1 / count + 1 / (count - 1))
+    if not variance:
+        return float(not gaps.mean())
+    return float(2 * stdtr(count - 1, -abs(gaps.mean()) / np.sqrt(variance)))
+
+
+def standing(held: HeldOut, best: HeldOut) -> str:
+    if held is best:
+        return "lowest error"
+    p = corrected_p(held, best)
+    return "clearly worse" if p < 0.05 else "probably worse" if p < 0.15 else "no real difference"
+
+
+def leaderboard(results: Mapping[str, HeldOut]) -> pd.DataFrame:
+    """Scores by model, best first, each compared with the best."""
+    best = min(results.values(), key=lambda held: held.scores["rmse"])
+    rows = {
+        name: held.scores | {"against_best": standing(held, best), "p": corrected_p(held, best)}
+        for name, held in results.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").sort_values("rmse")
+
+
+def flattery(honest: HeldOut, loose: HeldOut, kind: str, unit: str) -> str:
+    """A sentence with both scores, if holding out rows or runs makes a model look better."""
+    fair, flattered = honest.scores, loose.scores
+    if flattered["r2"] < fair["r2"] + 0.02 and flattered["rmse"] > 0.9 * fair["rmse"]:
+        return ""
+    return (
+        f"With {kind} held out, R² is {flattered['r2']:.2f} (RMSE"
+        f" {amount(flattered['rmse'], unit, 2)}); with whole settings held out it is"
+        f" {fair['r2']:.2f} ({amount(fair['rmse'], unit, 2)}). Held-out {kind} have near twins"
+        " among the training rows, so the first score measures memory; the second is what a new"
+        " setting gets."
+    )

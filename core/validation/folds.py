@@ -1,0 +1,61 @@
+"""Ways to hold cuts out."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.arrays import Ints, fold_of, numbered
+from core.errors import InputError
+from core.models.sample import Sample
+from core.study.columns import INPUTS, Column, Role, match_column
+from core.study.cuts import Cuts
+
+SETTINGS, RUNS, ROWS = "settings", "runs", "rows"
+MOST_LEVELS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    sample: Sample
+    fold: Ints
+    unit: Ints
+    """Rows with one id are averaged before they are scored."""
+
+
+def by_settings(sample: Sample, seed: int = 0) -> Split:
+    return Split(sample, fold_of(sample.group, seed), sample.setting)
+
+
+def by_rows(sample: Sample) -> Split:
+    """As published: rows at random, with each fold given its share of every quantile."""
+    random, count = np.random.default_rng(0), len(sample.y)
+    fold = np.empty(count, dtype=np.intp)
+    deals = random.permuted(np.tile(np.arange(5), (count // 5 + 1, 1)), axis=1)
+    fold[np.argsort(sample.y, kind="stable")] = deals.ravel()[:count]
+    return Split(replace(sample, shuffled=True), fold, np.arange(count))
+
+
+def levels_to_hold_out(cuts: Cuts) -> list[Column]:
+    columns = cuts.having(*INPUTS, Role.BLOCK)
+    return [c for c in columns if 2 <= cuts.used[c.header].nunique() <= MOST_LEVELS]
+
+
+def split(cuts: Cuts, sample: Sample, hold_out: str = SETTINGS) -> Split:
+    """Hold out settings, runs, rows, or each level of the named column in turn."""
+    if hold_out == SETTINGS:
+        return by_settings(sample)
+    if hold_out == RUNS:
+        return Split(sample, fold_of(sample.run), sample.cut)
+    if hold_out == ROWS:
+        return by_rows(sample)
+    if not (column := match_column(cuts.columns, hold_out)):
+        raise InputError(
+            f'"{hold_out}" cannot be held out. Choose settings, runs, rows or a column.'
+        )
+    level = numbered(cuts.used.loc[sample.rows, column.header].to_numpy())
+    if not 2 <= level.max() + 1 <= MOST_LEVELS:
+        raise InputError(
+            f'"{column.name}" has {level.max() + 1:,} levels. To hold out one at a time, '
+            f"choose a column with 2 to {MOST_LEVELS}."
+        )
+    return Split(sample, level, numbered(sample.setting, level))

@@ -1,0 +1,79 @@
+"""How far to trust a model, in plain words."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from core.study.columns import Column
+from core.validation.held_out import HeldOut
+from core.wording import amount
+
+
+class Grade(StrEnum):
+    GOOD = "good"
+    ROUGH = "rough"
+    NONE = "no better than the mean"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    response: Column
+    grade: Grade
+    error: float
+    error_of_mean: float
+    repeat: float | None
+    """The scatter between repeated cuts, if there are any."""
+
+    @property
+    def brief(self) -> str:
+        return f"{self.response.name}: {self.grade}, typically off by {self._amount(self.error)}"
+
+    @property
+    def reason(self) -> str:
+        repeats = (
+            "No cut was repeated, so the scatter of the process itself is unknown."
+            if self.repeat is None
+            else f"Repeating a cut varies by {self._amount(self.repeat)}."
+        )
+        return (
+            f"On settings it has not seen, {self.response.name} is typically off by "
+            f"{self._amount(self.error)}; guessing the mean is off by "
+            f"{self._amount(self.error_of_mean)}. {repeats}"
+        )
+
+    @property
+    def advice(self) -> str:
+        """What would make the model better."""
+        if self.repeat is not None and self.error < 1.2 * self.repeat:
+            if self.grade is Grade.GOOD:
+                return "The model is as close as the process repeats itself."
+            return (
+                "Scatter between cuts hides much of what the settings do. Try wider ranges, "
+                "or record what else varies, such as wear."
+            )
+        if self.grade is Grade.GOOD:
+            return ""
+        first = (
+            "Repeat a few cuts to measure the scatter"
+            if self.repeat is None
+            else "Add cuts at new settings"
+        )
+        return f"{first}, try wider ranges, or record what else varies, such as wear."
+
+    def _amount(self, value: float) -> str:
+        return amount(value, self.response.unit, 2)
+
+
+def judge(response: Column, held: HeldOut) -> Verdict:
+    error, baseline = held.scores["rmse"], held.scores["rmse_of_mean"]
+    # On few settings, luck alone can beat the mean by a good margin.
+    luck = max(0.03, 0.5 / np.sqrt(held.split.sample.group.max() + 1))
+    grade = (
+        Grade.NONE
+        if error >= (1 - luck) * baseline
+        else Grade.ROUGH
+        if error > baseline / 2
+        else Grade.GOOD
+    )
+    return Verdict(response, grade, error, baseline, held.split.sample.repeat_scatter())
