@@ -1,0 +1,115 @@
+"""What all figures share: colors, escaping, and a grid of panels."""
+
+import html
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+Part = dict[str, Any]
+
+# After Okabe and Ito's palette, which color-blind readers tell apart, on white and on black.
+MODEL = "#2b8cd8"
+BAND = "rgba(43, 140, 216, 0.18)"
+FEASIBLE = "#9ccdf0"
+REAL = "#e69f00"
+LIMIT = "#d55e00"
+CHOSEN = "#009e73"
+NEUTRAL = "#8c939d"
+RAISES, LOWERS = "#cc79a7", "#7a6bd0"
+SERIES = ("#2b8cd8", "#cc79a7", "#7a6bd0", "#56b4e9", "#a6761d", "#8c939d")
+SCALE = "Viridis"
+MOST_POINTS = 3000
+
+
+def text(words: object) -> str:
+    """Users' text, which Plotly would read as markup."""
+    return html.escape(str(words), quote=False).replace("%{", "%\u2060{").replace("$", "&#36;")
+
+
+def shown(values: Any) -> Any:
+    """A column of numbers as it is, and one of categories as text."""
+    values = list(values) if not hasattr(values, "dtype") else values
+    return [text(value) for value in values] if isinstance(next(iter(values), 0), str) else values
+
+
+def axis(title: str, **options: Any) -> Part:
+    return {
+        "title": {"text": text(title), "standoff": 8},
+        "automargin": True,
+        "zeroline": False,
+    } | options
+
+
+def dots(x: Any, y: Any, color: Any, size: float = 7, **options: Any) -> Part:
+    marker = {"color": color, "size": size} | options.pop("marker", {})
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": shown(x),
+        "y": shown(y),
+        "marker": marker,
+    } | options
+
+
+def line(x: Any, y: Any, color: str, dash: str = "solid", **options: Any) -> Part:
+    style = {"color": color, "dash": dash, "width": 2}
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": shown(x),
+        "y": shown(y),
+        "line": style,
+    } | options
+
+
+def chart(traces: Sequence[Part], height: int = 340, **layout: Any) -> go.Figure:
+    usual = {
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "showlegend": False,
+        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom"},
+        "hovermode": "closest",
+    }
+    # Plotly's checks take longer than the predictions; the tests run them instead.
+    return go.Figure({"data": list(traces), "layout": usual | layout}, _validate=False)
+
+
+def panels(
+    cells: Sequence[Sequence[Sequence[Part]]], xs: Sequence[Part], ys: Sequence[Part], **layout: Any
+) -> go.Figure:
+    """A grid of panels whose columns share an x axis and whose rows share a y axis."""
+
+    def domain(at: int, count: int, gap: float) -> list[float]:
+        size = (1 + gap) / count
+        return [at * size, min(1, (at + 1) * size - gap)]
+
+    def number(at: int) -> str:
+        return str(at + 1) if at else ""
+
+    # Above a tall grid, the axis titles are in view without scrolling.
+    side = "top" if len(ys) > 1 else "bottom"
+    for at, x in enumerate(xs):
+        layout[f"xaxis{number(at)}"] = x | {
+            "domain": domain(at, len(xs), 0.035),
+            "anchor": "y",
+            "side": side,
+        }
+    for at, y in enumerate(ys):
+        title = {
+            "text": "<br>".join(textwrap.wrap(y["title"]["text"], 22, break_long_words=False)),
+            "standoff": 8,
+        }
+        layout[f"yaxis{number(at)}"] = (
+            y
+            | {"title": title}
+            | {"domain": domain(len(ys) - 1 - at, len(ys), 0.15 / len(ys)), "anchor": "x"}
+        )
+    traces = [
+        trace | {"xaxis": f"x{number(column)}", "yaxis": f"y{number(row)}"}
+        for row, panel_row in enumerate(cells)
+        for column, panel in enumerate(panel_row)
+        for trace in panel
+    ]
+    return chart(traces, layout.pop("height", 90 + 150 * len(ys)), **layout)

@@ -1,0 +1,110 @@
+"""What each command does. Results go to standard output and messages to standard error."""
+
+import json
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+import pandas as pd
+
+from core.cli.goals import goals_from
+from core.cli.source import forecaster, load, predicting, tell
+from core.explain.effects import explain as explained
+from core.export.predictions import predictions
+from core.export.spreadsheet import to_csv
+from core.forecaster import Forecaster
+from core.models.catalog import DEFAULT, UNTUNED, recipe_named
+from core.models.sample import sample_of
+from core.readers.table import read_table, upload_from
+from core.study import store
+from core.study.columns import Role, find_column
+from core.study.points import points_of
+from core.validation.compare import contest, flattery, leaderboard
+from core.validation.folds import ROWS, RUNS, by_settings, split
+from core.validation.verdict import judge
+
+
+def _print(table: pd.DataFrame) -> None:
+    sys.stdout.write(to_csv(table))
+
+
+def _points(args: Namespace, made: Forecaster) -> pd.DataFrame:
+    table = read_table(upload_from(Path(args.at)))
+    tell(*table.notes)
+    return points_of(table, made.cuts)
+
+
+def inspect(args: Namespace) -> None:
+    cuts = load(args)[0].cuts
+    columns = []
+    for column in cuts.columns:
+        values = cuts.values[column.header].dropna()
+        described = {
+            "name": column.name,
+            "unit": column.unit or None,
+            "role": column.role,
+            "quantity": column.quantity or None,
+        }
+        summary = (
+            {"levels": values.unique().tolist()}
+            if column.category
+            else {"mean": values.mean() if len(values) else None}
+        )
+        columns.append(described | summary)
+    print(json.dumps({"rows": len(cuts.values), "columns": columns}, indent=1, ensure_ascii=False))
+
+
+def save(args: Namespace) -> None:
+    study, upload = load(args)
+    store.create(study.but(name=args.name.strip()), upload)
+    tell(f'Saved as "{args.name.strip()}".')
+
+
+def validate(args: Namespace) -> None:
+    study = load(args)[0]
+    made, cuts = forecaster(study, None), study.cuts
+    names = [recipe.name for recipe in UNTUNED] if "all" in args.model else args.model
+    measured = [find_column(cuts.having(Role.MEASURED), name) for name in args.with_measured]
+    boards = []
+    for response in sorted(made.responses, key=cuts.columns.index):
+        sample = sample_of(cuts, response, measured)
+        recipes = [
+            recipe_named(name) for name in names or [study.models.get(response.header, DEFAULT)]
+        ]
+        results = {r.name: held for r, held in contest(recipes, split(cuts, sample, args.hold_out))}
+        fair = {r.name: held for r, held in contest(recipes, by_settings(sample))}
+        board = leaderboard(results).loc[list(results)].rename_axis("model").reset_index()
+        board.insert(1, "response", response.header)
+        if args.tolerance is not None:
+            board["within"] = [held.within(args.tolerance) for held in results.values()]
+        board["verdict"] = [made.with_origin(judge(response, held).brief) for held in fair.values()]
+        boards.append(board)
+        for name in results if args.hold_out in (ROWS, RUNS) else ():
+            if sentence := flattery(fair[name], results[name], args.hold_out, response.unit):
+                tell(f"{response.name}, {name}: {sentence}")
+    _print(pd.concat(boards))
+
+
+def predict(args: Namespace) -> None:
+    made = forecaster(load(args)[0], args.model)
+    _print(predictions(made, _points(args, made)))
+
+
+def explain(args: Namespace) -> None:
+    made = forecaster(predicting(load(args)[0], args.of or ""), args.model)
+    response = find_column(made.cuts.responses, args.of) if args.of else made.responses[0]
+    values = explained(made.fit(response), made.encode(_points(args, made)))
+    table = pd.DataFrame(values.values, columns=[each.header for each in made.inputs])
+    table.insert(0, "baseline", values.baseline, allow_duplicates=True)
+    _print(table.assign(prediction=values.predictions, verdict=made.verdicts([response])))
+
+
+def optimize(args: Namespace) -> None:
+    from core.optimize.front import front_of
+
+    study = predicting(load(args)[0], *args.minimize, *args.maximize, *args.target, *args.limit)
+    front = front_of(forecaster(study, args.model), goals_from(args, study.cuts, study.goals))
+    if not (args.minimize or args.maximize or args.target):
+        tell(f"Goals: {', '.join(f'{o.aim} {o.formula}' for o in front.problem.goals.objectives)}.")
+    tell(*front.notes() if len(front.members) else [front.why_empty()])
+    _print(front.table(front.members))

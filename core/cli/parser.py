@@ -1,0 +1,92 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser
+
+_ROLES = ("setting", "condition", "measured", "response", "run", "block")
+
+
+def _source() -> ArgumentParser:
+    parser = ArgumentParser(add_help=False)
+    parser.add_argument(
+        "source", metavar="SOURCE", help="a table file, a saved study or an example"
+    )
+    group = parser.add_argument_group(
+        "reading (once any role is given, only named columns are used)"
+    )
+    for role in _ROLES:
+        group.add_argument(f"--{role}", action="append", metavar="COLUMN")
+    group.add_argument("--sheet", help="of a workbook (default: the fullest)")
+    group.add_argument(
+        "--encoding", help="of a text file that is not UTF-8, UTF-16 or Windows-1252"
+    )
+    group.add_argument(
+        "--confirm-units", action="store_true", help="accept the units that inspect shows"
+    )
+    return parser
+
+
+def _goals() -> ArgumentParser:
+    parser = ArgumentParser(add_help=False)
+    group = parser.add_argument_group("goals (F is a column or a formula; each option may repeat)")
+    for option, shape in {
+        "minimize": "F",
+        "maximize": "F",
+        "target": "F=N",
+        "limit": '"F <= N"',
+        "levels": "COLUMN=A,B",
+        "range": "COLUMN=LOW:HIGH:STEP",
+        "fix": "COLUMN=VALUE",
+    }.items():
+        group.add_argument(f"--{option}", action="append", default=[], metavar=shape)
+    group.add_argument(
+        "--min-chance", type=float, metavar="P", help="of meeting all limits, 0 to 1"
+    )
+    group.add_argument(
+        "--untested-too", action="store_true", help="search combinations that no cut supports"
+    )
+    return parser
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="cutfront", description="From trial cuts to settings you can trust."
+    )
+    parser.set_defaults(port=None)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    source, model, points = (
+        _source(),
+        ArgumentParser(add_help=False),
+        ArgumentParser(add_help=False),
+    )
+    model.add_argument("--model", metavar="M", help="default: the study's choice")
+    points.add_argument("--at", required=True, metavar="POINTS", help="a table of settings")
+
+    def command(name: str, does: str, *parents: ArgumentParser) -> ArgumentParser:
+        return commands.add_parser(name, help=does, description=does, parents=parents)
+
+    command("serve", "start the dashboard (the default)").add_argument("--port", type=int)
+    command("inspect", "describe a file as JSON", source)
+    command("save", "store a study", source).add_argument("--as", dest="name", required=True)
+    validate = command("validate", "score models on cuts that they have not seen", source)
+    validate.add_argument(
+        "--model", action="append", default=[], metavar="M", help="a model, or all; may repeat"
+    )
+    validate.add_argument(
+        "--hold-out",
+        default="settings",
+        metavar="WHAT",
+        help="settings, runs, rows, or a column's levels",
+    )
+    validate.add_argument(
+        "--with-measured",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="add it to the inputs",
+    )
+    validate.add_argument("--tolerance", type=float, help="report the share of cuts within it")
+    command("predict", "predict each response, with its 90 percent range", source, points, model)
+    explain = command("explain", "give each input's share of a prediction", source, points, model)
+    explain.add_argument("--of", metavar="R", help="the response (default: the first)")
+    command("optimize", "list the best trade-offs that meet the limits", source, _goals(), model)
+    return parser

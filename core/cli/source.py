@@ -1,0 +1,80 @@
+"""SOURCE on the command line: a saved study, an example or a table file."""
+
+import re
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from core.errors import InputError
+from core.forecaster import Forecaster
+from core.models.catalog import recipe_named
+from core.readers.grid import Upload
+from core.readers.table import read_table, upload_from
+from core.study import store
+from core.study.columns import Role
+from core.study.examples import examples
+from core.study.guess import guess_cuts, with_roles
+from core.study.study import LONGEST_NAME, Study
+from core.study.survey import unread
+from core.wording import listed
+
+
+def tell(*messages: str) -> None:
+    for message in messages:
+        print(message, file=sys.stderr)
+
+
+def load(args: Namespace) -> tuple[Study, Upload | None]:
+    named: dict[str, Role] = {}
+    for role in Role:
+        for name in getattr(args, role, None) or ():
+            if named.setdefault(name, role) is not role:
+                raise InputError(f'"{name}" is named twice. Give each column one role.')
+    upload = None
+    if Path(args.source).is_file():
+        table = read_table(upload_from(Path(args.source), args.sheet, args.encoding))
+        study, upload = (
+            Study(name=table.upload.name[:LONGEST_NAME], cuts=guess_cuts(table, named)),
+            table.upload,
+        )
+    else:
+        study = _stored(args.source)
+        study = study.but(cuts=with_roles(study.cuts, named)) if named else study
+    if args.confirm_units:
+        study = study.but(cuts=study.cuts.but(confirmed=True))
+    tell(*study.cuts.notes, *unread(study.cuts))
+    return study, upload
+
+
+def _stored(source: str) -> Study:
+    if study_id := store.named(source):
+        return store.load(study_id)
+    for key, example in examples().items():
+        if source.casefold() in (key, example.title.casefold()) or key.startswith(
+            f"{source.casefold()}-"
+        ):
+            return example.study()
+    raise InputError(
+        f'"{source}" is no file, saved study or example. Check the path, or choose '
+        f"{listed([*examples(), *(entry.name for entry in store.entries())], 12, 'or')}."
+    )
+
+
+def predicting(study: Study, *formulas: str) -> Study:
+    """The study, with any measured column that these name made a response."""
+    cuts = study.cuts
+    for column in cuts.having(Role.MEASURED):
+        if any(re.search(rf"(?<!\w){re.escape(column.name)}(?!\w)", text) for text in formulas):
+            cuts = cuts.redescribed(column.header, "role", Role.RESPONSE)
+    return study.but(cuts=cuts)
+
+
+def forecaster(study: Study, model: str | None) -> Forecaster:
+    models = (
+        {r.header: recipe_named(model).name for r in study.cuts.responses}
+        if model
+        else study.models
+    )
+    made = Forecaster(study.cuts, models, study.origin)
+    tell(*made.problems)
+    return made

@@ -1,0 +1,42 @@
+"""LIME: a straight-line stand-in for the model around one cut (Ribeiro et al., KDD 2016)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+from core.models.model import Model
+from core.models.sample import Sample
+
+_DRAWS = 3000
+
+
+@dataclass(frozen=True)
+class Lime:
+    values: Floats
+    """What each input adds, by the local line, against its average over the tested settings."""
+    fit: float
+    """The R² of that line near the cut."""
+
+
+def lime(model: Model, point: Floats, sample: Sample, seed: int = 0) -> Lime:
+    random, tested, categorical = np.random.default_rng(seed), sample.settings, sample.categorical
+    spread = np.where(tested.std(axis=0) > 0, tested.std(axis=0), 1)
+    nearby = point + spread * random.standard_normal((_DRAWS, len(point)))
+    nearby = np.clip(
+        nearby, np.minimum(point, tested.min(axis=0)), np.maximum(point, tested.max(axis=0))
+    )
+    nearby = np.where(categorical, random.permuted(np.resize(tested, nearby.shape), axis=0), nearby)
+
+    def offsets(x: Floats) -> Floats:
+        return np.where(categorical, x != point, (x - point) / spread)
+
+    weights = np.exp(-(offsets(nearby) ** 2).sum(axis=1) / (2 * 0.75**2 * len(point)))
+    design, y = np.column_stack([np.ones(_DRAWS), offsets(nearby)]), model.predict(nearby)
+    line = np.linalg.lstsq(design * np.sqrt(weights)[:, None], y * np.sqrt(weights))[0]
+    missed = np.average((y - design @ line) ** 2, weights=weights)
+    total = np.average((y - np.average(y, weights=weights)) ** 2, weights=weights)
+    return Lime(
+        -line[1:] * offsets(tested).mean(axis=0),
+        float(1 - missed / total) if total > 1e-24 else 1.0,
+    )

@@ -1,0 +1,36 @@
+"""Predictions as a table: each response with its range, a caution, and the verdict."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from numpy.typing import NDArray
+
+from core.forecaster import Forecaster
+from core.study.cuts import Cuts
+
+ENDS = ("", " low", " high")
+
+
+def predictions(
+    forecaster: Forecaster, points: pd.DataFrame, extra: Mapping[str, NDArray[Any]] | None = None
+) -> pd.DataFrame:
+    added: dict[str, Any] = {
+        f"{response.header}{end}": values
+        for response in forecaster.responses
+        for end, values in zip(ENDS, forecaster.forecast(response, points), strict=True)
+    }
+    added |= {
+        **(extra or {}),
+        "caution": forecaster.cautions(points),
+        "verdict": forecaster.verdicts(forecaster.responses),
+    }
+    given = points.rename(columns=lambda header: f"{header} given" if header in added else header)
+    return pd.concat([given, pd.DataFrame(added, index=points.index)], axis=1)
+
+
+def with_units(table: pd.DataFrame, cuts: Cuts) -> pd.DataFrame:
+    """The table with each header's unit, also where the file's own header had none."""
+    return table.rename(
+        columns={f"{c.header}{end}": f"{c.label}{end}" for c in cuts.columns for end in ENDS}
+    )

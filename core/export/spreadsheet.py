@@ -1,0 +1,41 @@
+"""CSV that a spreadsheet opens as it was meant."""
+
+import re
+
+import pandas as pd
+from babel import Locale, UnknownLocaleError
+from babel.numbers import get_decimal_symbol
+
+from core.readers.numbers import PLAIN
+
+
+def to_csv(table: pd.DataFrame, decimal: str = ".", digits: int | None = None) -> str:
+    safe: pd.DataFrame = table.apply(
+        lambda column: column if column.dtype.kind in "biuf" else column.map(_inert)
+    )
+    return safe.rename(columns=_inert).to_csv(
+        index=False,
+        sep=";" if decimal == "," else ",",
+        decimal=decimal,
+        float_format=f"%.{digits}g" if digits else None,
+        lineterminator="\n",
+    )
+
+
+def for_excel(table: pd.DataFrame, locale: str | None) -> bytes:
+    """Excel needs a byte-order mark for µm, and the separators of the user's own region."""
+    try:
+        decimal = get_decimal_symbol(Locale.parse(locale or "en", sep="-"))
+    except (ValueError, UnknownLocaleError):
+        decimal = "."
+    return to_csv(table, "," if decimal == "," else ".", digits=6).encode("utf-8-sig")
+
+
+def _inert(cell: object) -> object:
+    """Text that a spreadsheet would run as a formula, marked as text."""
+    runs = (
+        isinstance(cell, str)
+        and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+        and not re.fullmatch(PLAIN, cell)
+    )
+    return f"'{cell}" if runs else cell

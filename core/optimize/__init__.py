@@ -1,0 +1,1 @@
+"""Candidate settings and the best trade-offs among them."""

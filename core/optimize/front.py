@@ -1,0 +1,190 @@
+"""The best trade-offs under the limits, a sensible pick among them, and what to say of it."""
+
+from functools import cached_property
+from threading import Lock
+
+import numpy as np
+import pandas as pd
+from cachetools import LRUCache, cached
+
+from core.arrays import Floats, Ints, firsts
+from core.export.predictions import ENDS, predictions, with_units
+from core.forecaster import Forecaster
+from core.optimize.problem import Problem
+from core.optimize.search import Candidates, Judged, explore, judge, polish
+from core.study.columns import Role, Value
+from core.study.formula import Formula
+from core.study.goals import Goals
+from core.validation.verdict import Grade, Verdict
+from core.wording import amount, listed
+
+SAFE_CHANCE = 0.8
+
+
+@cached(
+    LRUCache(16), key=lambda forecaster, goals: (forecaster, goals.model_dump_json()), lock=Lock()
+)
+def _cloud(forecaster: Forecaster, goals: Goals) -> Candidates:
+    return explore(Problem(forecaster, goals))
+
+
+@cached(
+    LRUCache(16), key=lambda forecaster, goals: (forecaster, goals.model_dump_json()), lock=Lock()
+)
+def front_of(forecaster: Forecaster, goals: Goals) -> "Front":
+    return Front(Problem(forecaster, goals))
+
+
+class Front:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        cloud = _cloud(problem.forecaster, problem.goals.but(limits=(), min_chance=0))
+        judged = judge(problem, cloud)
+        if problem.bounds:
+            judged = polish(
+                problem, judged, lambda j: j.front if j.feasible.any() else self._closest(j)[:20]
+            )
+        self.candidates, self.feasible, self._judged = judged.candidates, judged.feasible, judged
+        self.values = self.candidates.values(problem)
+        self.members: Ints = judged.front[np.argsort(judged.costs[judged.front, 0])]
+        """The candidates on the front, best in the first objective first."""
+
+    def chance(self, among: Ints) -> Floats:
+        return self.candidates.take(among).chance(self.problem, np.arange(len(among)))
+
+    @property
+    def unfounded(self) -> list[Verdict]:
+        """The verdicts that rule out a pick."""
+        verdicts = [self.problem.forecaster.fit(r).verdict for r in self.problem.responses]
+        return [verdict for verdict in verdicts if verdict.grade is Grade.NONE]
+
+    @cached_property
+    def pick(self) -> int | None:
+        """The member nearest to the best of every objective, among those likely to hold."""
+        if self.unfounded or not len(self.members):
+            return None
+        costs, chance = self._judged.costs[self.members], self.chance(self.members)
+        regret = (costs - costs.min(axis=0)) / np.maximum(np.ptp(costs, axis=0), 1e-300)
+        likely = chance >= min(SAFE_CHANCE, chance.max())
+        return int(self.members[likely][np.argmin((regret[likely] ** 2).sum(axis=1))])
+
+    @property
+    def closest(self) -> int:
+        """Where nothing is feasible, the candidate that comes nearest."""
+        return int(self._closest(self._judged)[0])
+
+    def _closest(self, judged: Judged) -> Ints:
+        values, misses = judged.candidates.values(self.problem), np.zeros(len(judged.candidates))
+        for bound in self.problem.bounds:
+            excess = bound.excess(bound.formula(values))
+            usable = excess[np.abs(excess) < 1e300]
+            misses += excess.clip(0, 1e100) / ((np.ptp(usable) if len(usable) else 0) or 1)
+        if (met := np.flatnonzero(misses == 0)).size:
+            return met[np.argsort(-judged.candidates.chance(self.problem, met), kind="stable")]
+        return np.argsort(misses, kind="stable")
+
+    def why_empty(self) -> str:
+        at, bounds = self.closest, self.problem.bounds
+        if not bounds:
+            return "The objectives cannot be worked out at any setting. Check their formulas."
+        blocks = []
+        for bound in bounds:
+            value = bound.formula(self.values)[at : at + 1]
+            if bound.excess(value)[0] > 0:
+                upper = bound.limit.side == "<="
+                needed = amount(_rounded_out(value[0], upper), bound.formula.unit)
+                blocks.append(
+                    f"misses {bound}; {'raise' if upper else 'lower'} that limit to {needed}"
+                )
+        if blocks:
+            return (
+                f"Nothing meets the limits. The closest setting {', and '.join(blocks)} to"
+                " admit it."
+            )
+        return (
+            f"No setting has a {self.problem.goals.min_chance:.0%} chance of meeting the limits."
+            f" The best has {self.chance(np.array([at]))[0]:.0%}; demand less, or loosen a limit."
+        )
+
+    def notes(self) -> list[str]:
+        """What the user must know before running the pick."""
+        if self.unfounded:
+            names = listed(verdict.response.name for verdict in self.unfounded)
+            return [
+                f"No setting is recommended: the model of {names} is no better than guessing the"
+                f" mean. {self.unfounded[0].reason} {self.unfounded[0].advice}"
+            ]
+        formulas = self.problem.formulas.values()
+        considered = {
+            c.quantity
+            for formula in formulas
+            for c in formula.columns
+            if c.role is not Role.CONDITION
+        }
+        if considered & {"tool life", "wear"}:
+            return []
+        return ["Tool life was not considered: faster cuts wear the edge sooner."]
+
+    @property
+    def derived(self) -> list[Formula]:
+        """The objectives and limited quantities that are no column of the study."""
+        problem = self.problem
+        plain = {column.label for column in (*problem.responses, *problem.forecaster.cuts.inputs)}
+        return [formula for label, formula in problem.formulas.items() if label not in plain]
+
+    def _points(self, among: Ints) -> pd.DataFrame:
+        return self.candidates.space.points(self.candidates.positions[among])
+
+    def point(self, at: int) -> dict[str, Value]:
+        return {
+            str(header): column.tolist()[0]
+            for header, column in self._points(np.array([at])).items()
+        }
+
+    def cautions(self, at: int) -> list[str]:
+        return self.problem.forecaster.cautions(self._points(np.array([at])))
+
+    def table(self, among: Ints, units: bool = False) -> pd.DataFrame:
+        """Settings, responses with their ranges, objectives and chance, indexed by candidate."""
+        extra = {f.label if units else f.name: f(self.values)[among] for f in self.derived}
+        extra |= {"chance": self.chance(among), "pick": among == self.pick}
+        table = predictions(self.problem.forecaster, self._points(among), extra).set_index(among)
+        return with_units(table, self.problem.forecaster.cuts) if units else table
+
+    def leading_labels(self) -> list[str]:
+        """The columns of the table, with units, that the goals are about."""
+        problem = self.problem
+        ranges = [f"{response.label}{end}" for response in problem.responses for end in ENDS]
+        settings = [c.label for c in problem.forecaster.cuts.having(Role.SETTING)]
+        return [
+            *settings,
+            *ranges,
+            *(f.label for f in self.derived),
+            *["chance"] * bool(problem.bounds),
+            "pick",
+        ]
+
+    def measured(self, formula: Formula) -> Floats:
+        """The formula at each tested setting, on the means of what was measured there."""
+        return formula(self._tested)
+
+    @cached_property
+    def _tested(self) -> dict[str, Floats]:
+        """The real cuts made under the conditions that the search holds fixed."""
+        cuts = self.problem.forecaster.cuts
+        rows = cuts.used
+        for column in cuts.having(Role.CONDITION):
+            same = rows[rows[column.header].isin(self.candidates.space.values[column.header])]
+            rows = same if len(same) else rows
+        setting = cuts.setting_ids(rows)
+        means = rows[[column.header for column in cuts.responses]].groupby(setting).mean()
+        columns = {c.header: rows[c.header].to_numpy()[firsts(setting)] for c in cuts.inputs}
+        return dict(self.problem.derive(columns | {str(h): v.to_numpy() for h, v in means.items()}))
+
+
+def _rounded_out(value: float, up: bool) -> float:
+    """Three digits, rounded so that a limit set to them admits the value."""
+    if not value or not np.isfinite(value):
+        return value
+    step = 10.0 ** (np.floor(np.log10(abs(value))) - 2)
+    return float((np.ceil if up else np.floor)(round(value / step, 9)) * step)

@@ -1,0 +1,197 @@
+"""Finding the front: dense sampling, an evolutionary search, then single steps from the best."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import moocore
+import numpy as np
+
+from core.arrays import Floats, Ints, Mask, firsts, numbered
+from core.errors import InputError
+from core.models.model import Forecast
+from core.optimize.problem import Problem, responses_in
+from core.optimize.space import Space, distinct
+from core.study.columns import Column
+from core.study.formula import Values
+
+SAMPLES = 20_000
+_POPULATION, _GENERATIONS = 100, 15
+_STRIDES = (0.1, 0.03, 0.03, 0, 0, 0, 0, 0)
+_MOST_NEIGHBORS = 2500
+_AT_ONCE = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Runnable settings. What the models say of them is worked out once, when first needed."""
+
+    space: Space
+    positions: Ints
+    _predictions: dict[str, Floats] = field(default_factory=dict)
+    _forecasts: dict[str, Forecast] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def values(self, problem: Problem) -> Values:
+        for response in problem.responses:
+            if response.header not in self._predictions:
+                model = problem.forecaster.fit(response).model
+                self._predictions[response.header] = model.predict(
+                    self.space.encode(self.positions)
+                )
+        return problem.derive(self.space.columns(self.positions) | self._predictions)
+
+    def forecast(self, problem: Problem, response: Column) -> Forecast:
+        if response.header not in self._forecasts:
+            model = problem.forecaster.fit(response).model
+            self._forecasts[response.header] = model.forecast(self.space.encode(self.positions))
+        return self._forecasts[response.header]
+
+    def chance(self, problem: Problem, among: Ints) -> Floats:
+        values = self.values(problem)
+        limited = responses_in([bound.formula for bound in problem.bounds])
+        forecasts = {r.header: np.array(self.forecast(problem, r)) for r in limited}
+        chances = [
+            problem.chance(
+                problem.outcomes(
+                    {header: column[part] for header, column in values.items()},
+                    {
+                        header: Forecast(*forecast[:, part])
+                        for header, forecast in forecasts.items()
+                    },
+                )
+            )
+            for part in np.array_split(among, len(among) // _AT_ONCE + 1)
+        ]
+        return np.concatenate(chances)
+
+    def take(self, keep: Mask | Ints) -> "Candidates":
+        predictions = {header: column[keep] for header, column in self._predictions.items()}
+        return Candidates(self.space, self.positions[keep], predictions)
+
+    def joined(self, other: "Candidates") -> "Candidates":
+        shared = self._predictions.keys() & other._predictions.keys()
+        predictions = {h: np.r_[self._predictions[h], other._predictions[h]] for h in shared}
+        return Candidates(self.space, np.vstack([self.positions, other.positions]), predictions)
+
+
+@dataclass(frozen=True)
+class Judged:
+    candidates: Candidates
+    costs: Floats
+    feasible: Mask
+
+    @property
+    def front(self) -> Ints:
+        at = np.flatnonzero(self.feasible)
+        return at[moocore.is_nondominated(self.costs[at])] if len(at) else at
+
+
+def runnable(problem: Problem, space: Space, positions: Ints) -> Mask:
+    """Away from failed cuts and, unless the search was widened, supported by sound ones."""
+    x, support = space.encode(positions), problem.forecaster.support
+    keep = ~support.near_failure(x)
+    if not problem.goals.untested_too:
+        # A range that the user has set past the tested one is theirs to risk.
+        keep &= support.covers(np.clip(x, support.low, support.high))
+    return keep
+
+
+def judge(problem: Problem, candidates: Candidates) -> Judged:
+    values = candidates.values(problem)
+    costs = problem.costs(values)
+    feasible = np.asarray(np.isfinite(costs).all(axis=1))
+    for bound in problem.bounds:
+        feasible &= bound.excess(bound.formula(values)) <= 0
+    if problem.bounds and problem.goals.min_chance:
+        feasible[feasible] = (
+            candidates.chance(problem, np.flatnonzero(feasible)) >= problem.goals.min_chance
+        )
+    return Judged(candidates, costs, feasible)
+
+
+def explore(problem: Problem) -> Candidates:
+    """Candidates all over the space, and densely along the front that no limit cuts."""
+    space = Space(problem.forecaster, problem.goals.allowed)
+    positions = space.sample(SAMPLES)
+    keep = runnable(problem, space, positions)
+    if not keep.any():
+        raise InputError(
+            "No allowed setting is supported by a sound cut. Allow more values, hold the "
+            "conditions where they were tested, or search untested combinations too."
+        )
+    cloud = Candidates(space, positions[keep])
+    if len(positions) == space.sizes.prod(dtype=float):
+        return cloud
+    judged = judge(problem, cloud)
+    return polish(problem, _extended(problem, judged, _evolve(problem, judged))).candidates
+
+
+def polish(
+    problem: Problem, judged: Judged, guide: Callable[[Judged], Ints] = lambda j: j.front
+) -> Judged:
+    """Step from the front until no step improves it. This is what makes it right for any limits."""
+    space, tried = judged.candidates.space, np.zeros(0, dtype=np.intp)
+    for stride, before in zip(_STRIDES, (None, *_STRIDES), strict=False):
+        best = guide(judged)
+        fresh = np.setdiff1d(best, tried) if stride == before else best
+        steps = space.neighbors(judged.candidates.positions[fresh], stride)
+        steps = np.random.default_rng(0).permutation(steps)[:_MOST_NEIGHBORS]
+        judged, tried = _extended(problem, judged, steps), best
+    return judged
+
+
+def _extended(problem: Problem, judged: Judged, positions: Ints) -> Judged:
+    old = judged.candidates
+    if not len(positions):
+        return judged
+    both = np.vstack([old.positions, positions])
+    keys = (
+        np.ravel_multi_index(tuple(both.T), old.space.sizes)
+        if old.space.sizes.prod(dtype=float) < 2**62
+        else numbered(*both.T)
+    )
+    fresh = firsts(keys[len(old) :])
+    positions = positions[fresh[~np.isin(keys[len(old) :][fresh], keys[: len(old)])]]
+    positions = positions[runnable(problem, old.space, positions)]
+    if not len(positions):
+        return judged
+    new = judge(problem, Candidates(old.space, positions))
+    return Judged(
+        old.joined(new.candidates),
+        np.vstack([judged.costs, new.costs]),
+        np.r_[judged.feasible, new.feasible],
+    )
+
+
+def _evolve(problem: Problem, judged: Judged) -> Ints:
+    """NSGA-II from the best samples, for the narrow optima that sampling many inputs misses."""
+    from pymoo.algorithms.moo.nsga2 import NSGA2
+    from pymoo.config import Config
+    from pymoo.core.problem import Problem as Unsolved
+    from pymoo.problems.static import StaticProblem
+
+    Config.warnings["not_compiled"] = False
+    space, usable = judged.candidates.space, np.flatnonzero(judged.feasible)
+    ranks = moocore.pareto_rank(judged.costs[usable]) if len(usable) > 1 else np.zeros(len(usable))
+    start = judged.candidates.positions[usable[np.argsort(ranks, kind="stable")[:_POPULATION]]]
+    if len(start) < _POPULATION:
+        return start
+    unsolved = Unsolved(
+        len(space.sizes), len(problem.axes), n_ieq_constr=1, xl=-0.49, xu=space.sizes - 0.51
+    )
+    search = NSGA2(_POPULATION, sampling=start.astype(float), eliminate_duplicates=False)
+    search.setup(unsolved, seed=0, termination=("n_gen", _GENERATIONS))
+    visited = []
+    while search.has_next():
+        population = search.ask()
+        positions = population.get("X").round().astype(np.intp)
+        scored = judge(problem, Candidates(space, positions))
+        barred = ~(scored.feasible & runnable(problem, space, positions))
+        static = StaticProblem(
+            unsolved, F=np.nan_to_num(scored.costs), G=barred[:, None].astype(float)
+        )
+        search.tell(search.evaluator.eval(static, population))
+        visited.append(positions)
+    return distinct(np.vstack(visited))
