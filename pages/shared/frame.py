@@ -1,0 +1,62 @@
+"""What surrounds every page. It loads nothing heavy, so that the first page comes at once."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, wraps
+from importlib import import_module
+from typing import ParamSpec
+
+import streamlit as st
+
+from core.errors import InputError
+
+P = ParamSpec("P")
+
+
+def plain(text: object) -> str:
+    """Text that Markdown shows as it is. Joiners keep `:emoji:` and addresses from being read."""
+    joined = re.sub(r"([:@]|www)(?=\S)", "\\1\u2060", str(text))
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
+
+
+def keep_study_in_link() -> None:
+    """The link names the open study, so that a reload or a new tab opens it too."""
+    if linked := st.query_params.get("study"):
+        st.session_state["study"] = linked
+    elif "study" in st.session_state:
+        st.query_params["study"] = st.session_state["study"]
+
+
+@contextmanager
+def friendly_errors() -> Iterator[None]:
+    if refusal := st.session_state.pop("refusal", None):
+        st.toast(plain(refusal), icon=":material/error:", duration="long")
+    try:
+        yield
+    except InputError as error:
+        st.error(plain(error), icon=":material/error:")
+
+
+def live(part: Callable[P, None]) -> Callable[P, None]:
+    """A part of a page that reruns by itself."""
+
+    @wraps(part)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> None:
+        with friendly_errors():
+            part(*args, **kwargs)
+
+    return st.fragment(guarded)
+
+
+@cache
+def warm_up() -> None:
+    """Load the slow libraries while the user reads the first page."""
+    modules = (
+        "core.optimize.front",
+        "core.charts.figure",
+        "sklearn.tree",
+        "pymoo.algorithms.moo.nsga2",
+    )
+    threading.Thread(target=lambda: [import_module(name) for name in modules], daemon=True).start()

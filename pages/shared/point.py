@@ -1,0 +1,53 @@
+"""The What-if point, which other pages hand over and explain."""
+
+from typing import Any
+
+import streamlit as st
+
+from core.forecaster import Forecaster, Point
+from core.optimize.space import sweep
+from core.study.columns import Column, Value
+from core.wording import figure
+from pages.shared.frame import plain
+from pages.shared.session import own
+
+
+def set_point(point: Point) -> None:
+    st.session_state[own("point")] = dict(point)
+
+
+def get_point(forecaster: Forecaster) -> dict[str, Value]:
+    """The point as it was left, as far as it still fits the study."""
+    point, cuts = forecaster.usual_point(), forecaster.cuts
+    for column in cuts.varied:
+        value = st.session_state.get(own("point"), {}).get(column.header)
+        if value in cuts.levels(column) if column.category else isinstance(value, float):
+            point[column.header] = value
+    return point
+
+
+def sliders(forecaster: Forecaster) -> dict[Column, list[Value]]:
+    """A control for each input that varies. Returns the values that each one offers."""
+    point, sweeps = get_point(forecaster), {}
+    wider = st.session_state.get(own("wider"), False)
+    for column in forecaster.cuts.varied:
+        key = own(f"slider {column.header}")
+        values = sweeps[column] = sweep(forecaster.cuts, column, point[column.header], wider)
+        st.session_state[key] = point[column.header]
+        options: dict[str, Any] = {
+            "key": key,
+            "on_change": _moved,
+            "args": (forecaster, column, key),
+        }
+        if column.category:
+            st.selectbox(plain(column.label), values, **options)
+        else:
+            st.select_slider(
+                plain(column.label), values, format_func=lambda value: figure(value, 6), **options
+            )
+    st.toggle("Go past the tested ranges", key=own("wider"))
+    return sweeps
+
+
+def _moved(forecaster: Forecaster, column: Column, key: str) -> None:
+    set_point(get_point(forecaster) | {column.header: st.session_state[key]})

@@ -1,0 +1,106 @@
+"""Small widgets that several pages use."""
+
+import re
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from core import jobs
+from core.export.spreadsheet import for_excel
+from core.forecaster import Forecaster, Point, forecaster_of
+from core.models.catalog import DEFAULT
+from core.study.columns import Column
+from core.study.study import Study
+from core.validation.verdict import Grade
+from core.wording import rounded
+from pages.shared.frame import plain
+from pages.shared.session import current, own
+
+GRADE_COLORS = {Grade.GOOD: "green", Grade.ROUGH: "orange", Grade.NONE: "red"}
+
+
+def plot(chart: go.Figure, key: str) -> None:
+    # The logo is a link to another host.
+    st.plotly_chart(chart, key=key, config={"displaylogo": False, "showSendToCloud": False})
+
+
+def fitted(study: Study) -> Forecaster:
+    """The study's models, ready to use."""
+    forecaster = forecaster_of(study)
+    with st.spinner("Fitting the models and testing them on settings they have not seen…"):
+        forecaster.prepare()
+    return forecaster
+
+
+def choose(label: str, columns: Sequence[Column], name: str, first: int = 0) -> Column:
+    """One of some columns, remembered from page to page."""
+    by_header = {column.header: column for column in columns}
+    header = st.selectbox(
+        label,
+        list(by_header),
+        min(first, len(columns) - 1),
+        format_func=lambda each: by_header[each].label,
+        key=own(name),
+        persist_state="session",
+        width=240,
+    )
+    return by_header[header]
+
+
+def tabs(name: str, parts: dict[str, Callable[[], None]]) -> None:
+    """Tabs of which only the open one is worked out."""
+    for tab, part in zip(
+        st.tabs(list(parts), key=name, on_change="rerun"), parts.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                part()
+
+
+def grade_badge(grade: Grade) -> str:
+    return f":{GRADE_COLORS[grade]}-badge[{grade.capitalize()}]"
+
+
+def expectations(forecaster: Forecaster, point: Point, responses: Sequence[Column]) -> None:
+    """Responses at a point, each with its range and its verdict."""
+    with st.container(horizontal=True, gap="medium"):
+        for response in responses:
+            value, low, high = (v[0] for v in forecaster.forecast(response, pd.DataFrame([point])))
+            fit, doubt = forecaster.fit(response), (high - low) / 2
+            model = "" if fit.recipe.name == DEFAULT else f" {fit.recipe.title}"
+            st.metric(
+                f"{plain(response.name)} {grade_badge(fit.verdict.grade)}{model}",
+                plain(f"{rounded(value, doubt)} {response.unit}"),
+                f"90 % range {rounded(low, doubt)} to {rounded(high, doubt)}",
+                delta_color="off",
+                delta_arrow="off",
+                help=plain(f"{fit.verdict.reason} The range is for one new cut."),
+                width="content",
+            )
+
+
+@st.fragment(run_every=0.5)
+def job_progress(key: Hashable) -> None:
+    """A background job's progress. The page is drawn anew when it ends."""
+    if not (job := jobs.peek(key)):
+        st.rerun()
+    left = "" if job.seconds_left is None else f", about {job.seconds_left:.0f} s left"
+    st.progress(job.share, "Canceling…" if job.canceled.is_set() else f"{job.share:.0%} done{left}")
+    st.button("Cancel", on_click=job.canceled.set)
+
+
+def download(label: str, table: Callable[[], pd.DataFrame], subject: str, **options: Any) -> None:
+    """A CSV that is only written when it is asked for."""
+    name, locale = re.sub(r"\W+", "-", f"{current().name} {subject}").strip("-"), st.context.locale
+    st.download_button(
+        label,
+        lambda: for_excel(table(), locale),
+        f"{name}.csv",
+        "text/csv",
+        icon=":material/download:",
+        on_click="ignore",
+        **options,
+    )

@@ -1,0 +1,71 @@
+"""Data: what the table holds, what each column is for, and corrections."""
+
+import streamlit as st
+
+from core.charts import data as charts
+from core.study.columns import by_interest
+from core.study.survey import survey, unread
+from pages.shared.editors import edit_cells, edit_columns
+from pages.shared.frame import plain
+from pages.shared.session import begin, edit, go
+from pages.shared.widgets import choose, plot, tabs
+
+study = begin("Data", "data")
+cuts = study.cuts
+found = survey(cuts)
+
+
+def plots() -> None:
+    if not (cuts.responses and cuts.varied):
+        st.info("Give at least one column the role of a setting, and one that of a response.")
+        return
+    response = choose("Response", by_interest(cuts.responses), "response")
+    for first in range(0, len(cuts.varied), 4):
+        plot(
+            charts.against_inputs(cuts, response, cuts.varied[first : first + 4]), f"inputs{first}"
+        )
+    plot(charts.against_order(cuts, response), "order")
+
+
+def in_3d() -> None:
+    if not cuts.responses or len(cuts.varied) < 2:
+        st.info("This view needs a response and two settings that vary.")
+        return
+    with st.container(horizontal=True):
+        response = choose("Response", by_interest(cuts.responses), "response")
+        x, y = choose("Over", cuts.varied, "3d x"), choose("And", cuts.varied, "3d y", 1)
+    plot(charts.in_3d(cuts, response, x, y), "3d")
+
+
+def scatter() -> None:
+    st.dataframe(found.scatter, hide_index=True)
+    st.caption(
+        "Readings of one cut are not repeats. No model can predict a cut more closely than cuts"
+        " repeat."
+    )
+
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.write(f"**{found.holds}** Check the roles and units below.")
+    label = "See the accuracy" if cuts.confirmed else "Confirm and see the accuracy"
+    if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
+        edit(lambda study: study.but(cuts=study.cuts.but(confirmed=True)))
+        go("accuracy")
+for messages, box in (
+    ([*unread(cuts), *found.typos], st.warning),
+    ([*cuts.notes, *found.design], st.info),
+):
+    if messages:
+        box("\n".join(f"- {plain(message)}" for message in messages[:12]))
+
+tabs(
+    "data tabs",
+    {
+        "Columns": lambda: edit_columns(cuts),
+        "Cuts": lambda: edit_cells(cuts),
+        "Scatter": scatter,
+        "Plots": plots,
+        "3D": in_3d,
+    },
+)
+st.caption(plain(study.credit))

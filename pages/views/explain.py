@@ -1,0 +1,141 @@
+"""Explain: which settings matter, and why one prediction is what it is."""
+
+import pandas as pd
+import streamlit as st
+
+from core.charts import explain as charts
+from core.explain import effects
+from core.explain.lime import lime
+from core.forecaster import Point
+from core.optimize.front import front_of
+from core.validation.verdict import Grade
+from pages.shared.chosen import chosen_candidate
+from pages.shared.frame import plain
+from pages.shared.point import get_point
+from pages.shared.session import begin, own
+from pages.shared.widgets import choose, fitted, grade_badge, plot, tabs
+
+study = begin("Explain", "explain")
+forecaster, inputs = fitted(study), study.cuts.varied
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    response = choose("Response", forecaster.responses, "response")
+    fit = forecaster.fit(response)
+    st.write(
+        f"{grade_badge(fit.verdict.grade)} {fit.recipe.title} model. These plots explain the model,"
+        " not the machine."
+    )
+if fit.verdict.grade is Grade.NONE:
+    st.warning(
+        plain(
+            "This model does no better than guessing the mean, so what follows is mostly noise."
+            f" {fit.verdict.advice}"
+        )
+    )
+
+
+def overall() -> None:
+    st.write(
+        f"**{plain(effects.headline(fit, inputs))}** Each dot is a tested setting, placed by its"
+        " SHAP value."
+    )
+    plot(charts.beeswarm(*effects.overall(fit), inputs, response), "beeswarm")
+    st.write("How far each input moves each response on average (mean absolute SHAP):")
+    plot(
+        charts.importances(
+            {r: effects.importance(forecaster.fit(r)) for r in forecaster.responses}, inputs
+        ),
+        "importance",
+    )
+
+
+def which_point() -> Point | None:
+    source = st.segmented_control(
+        "Of",
+        ["A real cut", "The What-if point", "The chosen point on the front"],
+        default="A real cut",
+        required=True,
+        key=own("explained"),
+        persist_state="session",
+    )
+    if source == "The What-if point":
+        return get_point(forecaster)
+    if source == "A real cut":
+        rows = study.cuts.used.drop_duplicates([c.header for c in inputs]).head(2000)
+        cuts = [
+            {str(header): value for header, value in cut.items()} for cut in rows.to_dict("records")
+        ]
+        labels = [
+            f"Row {row}: {', '.join(c.say(cut[c.header]) for c in inputs)}"
+            for row, cut in zip(rows.index, cuts, strict=True)
+        ]
+        return cuts[labels.index(st.selectbox("Cut", labels))]
+    front = front_of(forecaster, study.goals)
+    at = chosen_candidate(front)
+    return None if at is None else front.point(at)
+
+
+def one_prediction() -> None:
+    with st.container(horizontal=True):
+        point = which_point()
+    if point is None:
+        st.info("No point is chosen. Click one on the Optimize page.")
+        return
+    x, labels = forecaster.encode(pd.DataFrame([point])), [c.say(point[c.header]) for c in inputs]
+    explained, local = effects.explain(fit, x), lime(fit.model, x[0], fit.sample)
+    st.write(f"**{plain(effects.point_in_words(response, explained, labels))}**")
+    plot(charts.force(explained, labels, response), "force")
+    left, right = st.columns(2, gap="large")
+    with left:
+        plot(charts.waterfall(explained, labels, response), "waterfall")
+        st.caption(
+            "SHAP values lead from the average to this prediction, and add up to it exactly."
+        )
+    with right:
+        plot(charts.beside_lime(explained, local.values, labels, response), "lime")
+        holds = (
+            "holds well"
+            if local.fit > 0.8
+            else "holds only roughly"
+            if local.fit > 0.5
+            else "does not hold; go by SHAP"
+        )
+        st.caption(
+            f"LIME fits a straight line around this cut. Here that line {holds} (R²"
+            f" {local.fit:.2f})."
+        )
+
+
+def by_setting() -> None:
+    for first in range(0, len(inputs), 5):
+        some = {
+            inputs[at]: effects.mean_effect(fit, at)
+            for at in range(first, min(first + 5, len(inputs)))
+        }
+        plot(charts.main_effects(some, response), f"main effects{first}")
+    for at, column in enumerate(inputs):
+        st.write(f"**{plain(column.name)}**: {plain(effects.effect_in_words(fit, column, at))}.")
+
+
+def in_pairs() -> None:
+    with st.container(horizontal=True):
+        along = choose("Setting", inputs, "along", int(effects.importance(fit).argmax()))
+        by = choose("Colored by", [column for column in inputs if column != along], "by")
+    first, second, (points, explained) = inputs.index(along), inputs.index(by), effects.overall(fit)
+    table = effects.mean_effect(fit, first, second)
+    st.write(f"**{plain(effects.interaction_in_words(fit, table, along, by))}**")
+    left, right = st.columns(2, gap="large")
+    with left:
+        plot(charts.interaction(table, along, by, response), "interaction")
+        st.caption("Parallel lines mean that the two act independently.")
+    with right:
+        x, shade = (effects.decode(fit, at, points[:, at]) for at in (first, second))
+        plot(
+            charts.dependence(x, explained.values[:, first], shade, along, by, response),
+            "dependence",
+        )
+        st.caption("What this setting adds at each tested setting (SHAP dependence).")
+
+
+with st.spinner("Explaining…"):
+    parts = {"What matters": overall, "One prediction": one_prediction, "Each setting": by_setting}
+    tabs("explain tabs", parts | ({"Two settings": in_pairs} if len(inputs) > 1 else {}))

@@ -1,0 +1,138 @@
+"""Optimize: the best trade-offs under your limits, and settings to run."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from core.charts import front as charts
+from core.errors import InputError
+from core.machining.removal import removal_rate
+from core.optimize.front import Front, front_of
+from core.optimize.problem import Problem
+from core.study.goals import Goals
+from core.wording import counted, listed
+from pages.shared import goal_editors
+from pages.shared.chosen import chosen_candidate, chosen_card
+from pages.shared.frame import live, plain
+from pages.shared.front_plot import front_plot
+from pages.shared.session import begin, current, edit, own
+from pages.shared.widgets import download, fitted, plot, tabs
+
+begin("Optimize", "optimize")
+
+
+def goals(problem: Problem) -> None:
+    summary = listed(
+        f"{'minimize' if a.side == '<=' else 'maximize'} {a.formula.name}" for a in problem.axes
+    )
+    box = st.expander(
+        f"**Goals**: {plain(summary)}", key="goals", on_change="rerun", icon=":material/edit:"
+    )
+    with box:
+        if box.open:
+            wanted, possible = st.columns(2, gap="large")
+            with wanted:
+                st.write("**What to trade**")
+                goal_editors.objectives(problem)
+                goal_editors.new_limit(problem)
+            with possible:
+                st.write("**What the machine can run**")
+                goal_editors.machine(problem)
+    with st.container(horizontal=True):
+        goal_editors.conditions(problem)
+        goal_editors.limits(problem)
+
+
+def table(front: Front) -> None:
+    rows, buttons = front.table(front.members, units=True), st.container(horizontal=True)
+    numbers = {
+        str(name): st.column_config.NumberColumn(format="%.4g")
+        for name in rows.select_dtypes("float")
+    }
+    config: dict[str, Any] = numbers | {
+        "chance": st.column_config.NumberColumn("Chance", format="percent", step=0.01),
+        "pick": "Pick",
+    }
+    event = st.dataframe(
+        rows,
+        hide_index=True,
+        on_select="rerun",
+        column_config=config,
+        column_order=front.leading_labels(),
+        key=own(f"rows {hash(front)}"),
+    )
+    at = chosen_candidate(front)
+    chosen = (
+        front.members[event.selection.rows]
+        if event.selection.rows
+        else np.array([] if at is None else [at], dtype=int)
+    )
+    with buttons:
+        download(
+            f"The front ({counted(len(rows), 'setting')})",
+            lambda: rows,
+            "front",
+            type="primary",
+            disabled=rows.empty,
+        )
+        download(
+            f"Chosen ({counted(len(chosen), 'setting')})",
+            lambda: front.table(chosen, units=True),
+            "settings",
+            disabled=not len(chosen),
+        )
+
+
+def views(front: Front) -> None:
+    left, right = st.columns([2.3, 1], gap="medium")
+    with left:
+        axes, place = charts.plot_axes(front), st.container()
+        labels = list(axes)
+        if len(front.problem.axes) != 2 or any(
+            b.formula.label not in labels[:2] for b in front.problem.bounds
+        ):
+            with st.container(horizontal=True):
+                up = st.selectbox("Up", labels, width=240)
+                labels = [
+                    up,
+                    st.selectbox(
+                        "Across", [each for each in labels if each != up] or labels, width=240
+                    ),
+                ]
+        with place:
+            front_plot(front, axes[labels[:2][-1]], axes[labels[0]])
+    with right:
+        chosen_card(front)
+    parts = {"Settings on the front": lambda: table(front)}
+    if settings := charts.searched(front)[:6]:
+        parts["Against each setting"] = lambda: plot(
+            charts.against_settings(front, settings, chosen_candidate(front)), "settings"
+        )
+    if len(front.problem.axes) > 2 and len(front.members):
+        parts["All objectives at once"] = lambda: plot(charts.parallel(front), "parallel")
+    tabs("optimize tabs", parts)
+
+
+@live
+def optimizer() -> None:
+    study = current()
+    forecaster = fitted(study)
+    if not study.cuts.confirmed and removal_rate(study.cuts):
+        st.page_link(
+            "pages/views/data.py",
+            label="Confirm the units on Data to trade against removal rate",
+            icon=":material/info:",
+        )
+    try:
+        goals(Problem(forecaster, study.goals))
+        with st.spinner("Searching…"):
+            front = front_of(forecaster, study.goals)
+    except InputError as error:
+        st.error(plain(error))
+        st.button("Reset the goals", on_click=edit, args=(lambda study: study.but(goals=Goals()),))
+    else:
+        views(front)
+
+
+optimizer()

@@ -1,0 +1,33 @@
+"""Start: bring cuts, try an example, or open a saved study."""
+
+import streamlit as st
+
+from core.study.examples import examples
+from pages.shared.bring import bring_cuts
+from pages.shared.frame import friendly_errors
+from pages.shared.saved import saved_studies
+from pages.shared.session import open_example
+
+st.title("CutFront", anchor=False)
+st.write(
+    "From trial cuts to settings you can run tomorrow, with an honest idea of how far to trust"
+    " them."
+)
+
+yours, ours = st.columns(2, gap="large")
+with yours, friendly_errors():
+    st.header("Bring your cuts", anchor=False)
+    bring_cuts()
+
+with ours:
+    st.header("Or try an example", anchor=False)
+    for example in examples().values():
+        with st.container(border=True, gap="xsmall"):
+            if st.button(
+                f"**{example.title}**", icon=":material/arrow_forward:", icon_position="right"
+            ):
+                open_example(example, "optimize")
+            st.write(example.about)
+            st.caption(example.credit)
+
+saved_studies()

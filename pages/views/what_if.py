@@ -1,0 +1,80 @@
+"""What-if: move the settings and watch the responses."""
+
+import pandas as pd
+import streamlit as st
+
+from core.charts import what_if as charts
+from core.export.predictions import predictions, with_units
+from core.validation.verdict import Grade
+from core.wording import listed
+from pages.shared.frame import live, plain
+from pages.shared.point import get_point, sliders
+from pages.shared.session import begin, current, own
+from pages.shared.widgets import choose, download, expectations, fitted, plot, tabs
+
+begin("What-if", "what_if")
+
+
+@live
+def profiler() -> None:
+    forecaster = fitted(current())
+    cuts, responses, point = forecaster.cuts, forecaster.responses, get_point(forecaster)
+    points = pd.DataFrame([point])
+    controls, results = st.columns([1, 3.2], gap="large")
+    with controls:
+        sweeps = sliders(forecaster)
+        download(
+            "This prediction",
+            lambda: with_units(predictions(forecaster, points), cuts),
+            "prediction",
+        )
+
+    def traces() -> None:
+        shown = responses
+        if len(responses) > 3:
+            labels = {response.label: response for response in responses}
+            chosen = st.pills(
+                "Responses",
+                labels,
+                selection_mode="multi",
+                default=list(labels)[:2],
+                format_func=plain,
+                key=own("traced"),
+                label_visibility="collapsed",
+            )
+            shown = [labels[label] for label in chosen] or responses[:1]
+        for first in range(0, len(sweeps), 5):
+            some = dict(list(sweeps.items())[first : first + 5])
+            plot(charts.traces(forecaster, point, some, shown), f"traces{first}")
+
+    def contour() -> None:
+        with st.container(horizontal=True):
+            response = choose("Response", responses, "response")
+            x = choose("Across", cuts.varied, "contour x")
+            y = choose("Up", [column for column in cuts.varied if column != x], "contour y")
+        plot(charts.contour(forecaster, point, {x: sweeps[x], y: sweeps[y]}, response), "contour")
+
+    with results:
+        expectations(forecaster, point, responses)
+        caution = forecaster.cautions(points)[0]
+        badge = (
+            f":orange-badge[Outside what was tested] {plain(caution)}"
+            if caution
+            else ":green-badge[Inside what was tested]"
+        )
+        st.write(f"{badge} :gray[{plain(forecaster.nearest_cut(point))}]")
+        if weak := [r.name for r in responses if forecaster.fit(r).verdict.grade is Grade.NONE]:
+            st.warning(
+                plain(
+                    f"Base no decision on {listed(weak)}: the model does no better than guessing"
+                    " the mean. Accuracy says what would help."
+                )
+            )
+        tabs(
+            "what-if tabs",
+            {"Along each setting": traces}
+            | ({"Over two settings": contour} if len(sweeps) > 1 else {}),
+        )
+
+
+profiler()
