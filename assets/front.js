@@ -17,9 +17,14 @@ function set(element, attributes) {
 }
 
 class Scale {
-  constructor(values, pixels, flipped) {
+  constructor(lists, pixels, flipped) {
     let [low, high] = [Infinity, -Infinity];
-    for (const value of values) if (isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    for (const values of lists) {
+      for (const value of values.filter(Number.isFinite)) {
+        if (value < low) low = value;
+        if (value > high) high = value;
+      }
+    }
     if (low > high) [low, high] = [0, 1];
     const room = 0.05 * (high - low || Math.abs(high) || 1);
     Object.assign(this, { low: low - room, high: high + room, pixels, flipped });
@@ -77,9 +82,9 @@ class FrontPlot {
     if (width <= 0) return;
     const zoomed = this.zoomed && state.some(Boolean);
     const extent = (name, at) => [
-      ...(zoomed ? this.columns[name].filter((_, i) => state[i]) : this.columns[name]),
-      ...(zoomed ? [] : data.cuts.map((cut) => cut[at])),
-      ...this.limits.filter((limit) => limit.column === name && limit.value !== null).map((limit) => limit.value),
+      zoomed ? this.columns[name].filter((_, i) => state[i]) : this.columns[name],
+      zoomed ? [] : data.cuts.map((cut) => cut[at]),
+      this.limits.filter((limit) => limit.column === name).map((limit) => limit.value),
     ];
     const x = (this.x = new Scale(extent(data.x, 0), width, false));
     const y = (this.y = new Scale(extent(data.y, 1), height, true));

@@ -67,6 +67,7 @@ class Forecaster:
             )
         self.cuts, self.origin, self._models = cuts, origin, models
         self.inputs = as_inputs(cuts, cuts.varied)
+        self.prepared = False
         self._fits: dict[str, Fit] = {}
 
     def fit(self, response: Column) -> Fit:
@@ -96,9 +97,9 @@ class Forecaster:
     def problems(self) -> list[str]:
         return self._usable[1]
 
-    def prepare(self) -> list[tuple[RangedModel, Verdict]]:
+    def prepare(self) -> None:
         """Fit and judge every response now, while the user is told to wait."""
-        return [(self.fit(r).model, self.fit(r).verdict) for r in self.responses]
+        self.prepared = all(self.fit(r).model and self.fit(r).verdict for r in self.responses)
 
     @cached_property
     def support(self) -> Support:
@@ -115,6 +116,10 @@ class Forecaster:
 
     def usual_point(self) -> dict[str, Value]:
         """The commonest category and the middle tested level of each input."""
+        return dict(self._usual)
+
+    @cached_property
+    def _usual(self) -> dict[str, Value]:
         point: dict[str, Value] = {}
         for column in self.cuts.inputs:
             values = self.cuts.used[column.header]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from core.arrays import Floats
 from core.charts.figure import (
     BAND,
     CHOSEN,
@@ -23,6 +24,11 @@ from core.charts.figure import (
 )
 from core.forecaster import Forecaster, Point
 from core.study.columns import Column, Value
+from core.wording import amount
+
+# Fitting the margins to the labels makes Plotly draw everything twice.
+_STILL = {"fixedrange": True, "automargin": False}
+_PANEL = 1.2
 
 Sweeps = Mapping[Column, Sequence[Value]]
 
@@ -33,57 +39,111 @@ def _thinned(values: Sequence[Value], most: int) -> list[Value]:
     return [float(x) for x in np.linspace(float(values[0]), float(values[-1]), most)]
 
 
-def _panel(
-    x: list[Value], value: Sequence[float], low: Sequence[float], high: Sequence[float]
-) -> list[Part]:
-    if isinstance(x[0], str):
-        ranges = {
-            "array": np.subtract(high, value),
-            "arrayminus": np.subtract(value, low),
-            "width": 0,
-        }
-        return [dots(x, value, MODEL, error_y=ranges, hoverinfo="x+y")]
-    band = line(
-        [*x, *x[::-1]],
-        [*high, *low[::-1]],
-        "rgba(0,0,0,0)",
-        fill="toself",
-        fillcolor=BAND,
-        hoverinfo="skip",
-    )
-    return [band, line(x, value, MODEL, hoverinfo="x+y")]
+def _places(values: Sequence[Value], among: Sequence[Value], panel: int) -> Floats:
+    """Where values lie on the one x axis, of which each input has a stretch."""
+    if isinstance(among[0], str):
+        shares = (np.array([among.index(value) for value in values]) + 0.5) / len(among)
+    else:
+        shares = np.interp(np.array(values), [float(among[0]), float(among[-1])], [0, 1])
+    return np.asarray(shares + panel * _PANEL)
+
+
+def _shared_axis(along: Sweeps) -> Part:
+    places, labels, titles = [], [], []
+    for panel, (column, values) in enumerate(along.items()):
+        ticks = values if column.category else [values[0], values[-1]]
+        places += [*_places(ticks, values, panel)]
+        labels += [text(amount(tick, "", 4)) for tick in ticks]
+        titles.append(
+            {
+                "text": text(column.label),
+                "x": panel * _PANEL + 0.5,
+                "y": 1,
+                "yref": "paper",
+                "yshift": 42,
+                "showarrow": False,
+            }
+        )
+    extent = [-0.1, len(along) * _PANEL - 0.1]
+    return {
+        "xaxis": axis("", tickvals=places, ticktext=labels, range=extent, tickangle=0, **_STILL),
+        "annotations": titles,
+    }
 
 
 def traces(
     forecaster: Forecaster, point: Point, sweeps: Sweeps, responses: Sequence[Column]
 ) -> go.Figure:
-    """Each response along each input, with the other inputs held at the point."""
+    """Each response along each input, with the other inputs held at the point.
+
+    All inputs share one x axis, as Plotly redraws a panel for each too slowly to follow a slider.
+    """
     along = {column: _thinned(values, 25) for column, values in sweeps.items()}
-    points = pd.DataFrame(
-        [{**point, c.header: value} for c, values in along.items() for value in values] + [point]
+    steps = [(column, value) for column, values in along.items() for value in values]
+    points = pd.DataFrame([*({**point, column.header: value} for column, value in steps), point])
+    x = np.concatenate(
+        [_places(values, values, panel) for panel, values in enumerate(along.values())]
     )
-    ends = np.cumsum([len(values) for values in along.values()])
-    cells, ys = [], []
+    here = [
+        _places([point[c.header]], values, panel)[0]
+        for panel, (c, values) in enumerate(along.items())
+    ]
+    parts = np.split(np.arange(len(x)), np.cumsum([len(values) for values in along.values()])[:-1])
+    # Position -1 is the point itself, whose x is NaN and so breaks a line.
+    x, words = np.r_[x, np.nan], [*(text(column.say(value, 4)) for column, value in steps), ""]
+    curves = np.concatenate(
+        [[], *([*part, -1] for part, c in zip(parts, along, strict=True) if not c.category)]
+    ).astype(int)
+    levels = [at for at, (column, _) in enumerate(steps) if column.category]
+    outline = np.concatenate(
+        [
+            [],
+            *(
+                [*part, *(part + len(x))[::-1], -1]
+                for part, c in zip(parts, along, strict=True)
+                if not c.category
+            ),
+        ]
+    ).astype(int)
+    rows, ys = [], []
     for response in responses:
-        forecast = np.array(forecaster.forecast(response, points))
-        *parts, here = np.split(forecast, ends, axis=1)
-        cells.append(
-            [
-                [
-                    *_panel(values, *part),
-                    dots([point[c.header]], here[0], CHOSEN, 10, hoverinfo="x+y"),
-                ]
-                for (c, values), part in zip(along.items(), parts, strict=True)
-            ]
-        )
+        value, low, high = forecaster.forecast(response, points)
+        bars = {"array": (high - value)[levels], "arrayminus": (value - low)[levels], "width": 0}
+        row = [
+            line(
+                np.r_[x, x][outline],
+                np.r_[high, low][outline],
+                "rgba(0,0,0,0)",
+                fill="toself",
+                fillcolor=BAND,
+                hoverinfo="skip",
+            ),
+            line(
+                x[curves],
+                value[curves],
+                MODEL,
+                text=[words[at] for at in curves],
+                hoverinfo="text+y",
+            ),
+            *[dots(x[levels], value[levels], MODEL, error_y=bars, hoverinfo="y")] * bool(levels),
+            dots(here, [value[-1]] * len(here), CHOSEN, 10, hoverinfo="y"),
+        ]
         # The axis holds still while sliders move, unless a band outgrows it.
-        measured = forecaster.fit(response).sample.y
-        low, high = (
-            min(np.quantile(measured, 0.01), forecast.min()),
-            max(np.quantile(measured, 0.99), forecast.max()),
+        ends = np.quantile(forecaster.fit(response).sample.y, [0.01, 0.99])
+        rows.append([row])
+        ys.append(
+            axis(
+                response.label, range=[min(ends[0], low.min()), max(ends[1], high.max())], **_STILL
+            )
         )
-        ys.append(axis(response.label, range=[low, high + 0.02 * (high - low)], fixedrange=True))
-    return panels(cells, [axis(c.label, fixedrange=True) for c in along], ys)
+    shared = _shared_axis(along)
+    return panels(
+        rows,
+        [shared["xaxis"]],
+        ys,
+        annotations=shared["annotations"],
+        margin={"l": 70, "r": 10, "t": 50, "b": 25},
+    )
 
 
 def contour(forecaster: Forecaster, point: Point, sweeps: Sweeps, response: Column) -> go.Figure:

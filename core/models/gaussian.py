@@ -61,12 +61,15 @@ class Gaussian:
         value, low, high = self._untilted(cuts.x[some])
         errors = cuts.y - self.left_out(fold_of(cuts.group)[firsts(cuts.setting)])[cuts.setting]
         squares = (errors[some] / (high - low + 1e-300)) ** 2 + 1e-12
-        ranks = np.linspace(-1, 1, len(some))
+        knots = np.quantile(value, [0, 0.5, 1])
+        ranks = np.interp(value, knots, [-1, 0, 1])
         slopes = np.linspace(-1.5, 1.5, 31)
-        spreads = np.exp(-2 * np.outer(slopes, ranks)) @ squares[np.argsort(value)] / squares.sum()
+        spreads = np.exp(-2 * np.outer(slopes, ranks - ranks.mean())) @ squares / squares.sum()
         independent = min(len(some), cuts.group.max() + 1)
         best = np.argmin(independent * np.log(spreads) + (slopes / _USUAL_TILT) ** 2)
-        return np.sort(value), np.exp(slopes[best] * ranks) * np.sqrt(max(spreads[best], 0.8))
+        return knots, np.exp(slopes[best] * (np.arange(-1, 2) - ranks.mean())) * np.sqrt(
+            max(spreads[best], 0.8)
+        )
 
     def _untilted(self, x: Floats) -> Forecast:
         flat = band(np.full(len(x), self._mean), self._reach, self._floor)

@@ -26,6 +26,7 @@ class Input:
     quantity: str = ""
     levels: tuple[str, ...] = ()
     """A category's levels. Its column in a sample holds their positions."""
+    measured: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +67,15 @@ class Sample:
         return numbered(np.zeros(len(self.y)), *self.x.T)
 
     @cached_property
+    def planned(self) -> Ints:
+        """Rows with one id share their settings and conditions, whatever was measured."""
+        chosen = [not each.measured for each in self.inputs]
+        return self.setting if all(chosen) else numbered(*self.x.T[chosen])
+
+    @cached_property
     def group(self) -> Ints:
         """Rows with one id share a setting or a run, and are held out together."""
-        return np.arange(len(self.y)) if self.shuffled else linked(self.setting, self.run)
+        return np.arange(len(self.y)) if self.shuffled else linked(self.planned, self.run)
 
     @cached_property
     def settings(self) -> Floats:
@@ -97,7 +104,7 @@ class Sample:
     def repeat_scatter(self) -> float | None:
         """The standard deviation between cuts at one setting, if any was repeated."""
         cuts = self.by_cut()
-        return pooled_scatter(cuts.y, cuts.setting)
+        return pooled_scatter(cuts.y, cuts.planned)
 
 
 def encode(points: pd.DataFrame, inputs: Sequence[Input]) -> Floats:
@@ -119,7 +126,12 @@ def as_inputs(cuts: Cuts, columns: Sequence[Column]) -> tuple[Input, ...]:
             f"takes 1 to {MOST_INPUTS}. Check the columns' roles."
         )
     inputs = tuple(
-        Input(c.header, c.quantity, tuple(map(str, cuts.levels(c))) if c.category else ())
+        Input(
+            c.header,
+            c.quantity,
+            tuple(map(str, cuts.levels(c))) if c.category else (),
+            c.role is Role.MEASURED,
+        )
         for c in columns
     )
     if crowded := [f'"{each.header}"' for each in inputs if len(each.levels) > MOST_LEVELS]:

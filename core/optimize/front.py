@@ -63,7 +63,7 @@ class Front:
         """The member nearest to the best of every objective, among those likely to hold."""
         if self.unfounded or not len(self.members):
             return None
-        costs, chance = self._judged.costs[self.members], self.chance(self.members)
+        costs, chance = self._judged.costs[self.members], self._chances
         regret = (costs - costs.min(axis=0)) / np.maximum(np.ptp(costs, axis=0), 1e-300)
         likely = chance >= min(SAFE_CHANCE, chance.max())
         return int(self.members[likely][np.argmin((regret[likely] ** 2).sum(axis=1))])
@@ -151,18 +151,27 @@ class Front:
         table = predictions(self.problem.forecaster, self._points(among), extra).set_index(among)
         return with_units(table, self.problem.forecaster.cuts) if units else table
 
-    def leading_labels(self) -> list[str]:
-        """The columns of the table, with units, that the goals are about."""
-        problem = self.problem
-        ranges = [f"{response.label}{end}" for response in problem.responses for end in ENDS]
-        settings = [c.label for c in problem.forecaster.cuts.having(Role.SETTING)]
-        return [
-            *settings,
-            *ranges,
-            *(f.label for f in self.derived),
-            *["chance"] * bool(problem.bounds),
-            "pick",
-        ]
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """The front in the columns that the goals are about, each with its unit."""
+        problem, members = self.problem, self.candidates.take(self.members)
+        columns = {
+            c.label: self.values[c.header][self.members]
+            for c in problem.forecaster.cuts.having(Role.SETTING)
+        }
+        for response in problem.responses:
+            columns |= {
+                f"{response.label}{end}": values
+                for end, values in zip(ENDS, members.forecast(problem, response), strict=True)
+            }
+        columns |= {formula.label: formula(self.values)[self.members] for formula in self.derived}
+        if problem.bounds:
+            columns["chance"] = self._chances
+        return pd.DataFrame(columns).assign(pick=self.members == self.pick)
+
+    @cached_property
+    def _chances(self) -> Floats:
+        return self.chance(self.members)
 
     def measured(self, formula: Formula) -> Floats:
         """The formula at each tested setting, on the means of what was measured there."""

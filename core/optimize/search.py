@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import moocore
 import numpy as np
@@ -16,8 +17,8 @@ from core.study.formula import Values
 
 SAMPLES = 20_000
 _POPULATION, _GENERATIONS = 100, 15
-_STRIDES = (0.1, 0.03, 0.03, 0, 0, 0, 0, 0)
-_MOST_NEIGHBORS = 2500
+_STRIDES = (6, 3, 2, 1, 1)
+_MOST_NEIGHBORS = 3000
 _AT_ONCE = 2000
 
 
@@ -28,7 +29,7 @@ class Candidates:
     space: Space
     positions: Ints
     _predictions: dict[str, Floats] = field(default_factory=dict)
-    _forecasts: dict[str, Forecast] = field(default_factory=dict)
+    _forecasts: dict[str, Floats] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -45,8 +46,10 @@ class Candidates:
     def forecast(self, problem: Problem, response: Column) -> Forecast:
         if response.header not in self._forecasts:
             model = problem.forecaster.fit(response).model
-            self._forecasts[response.header] = model.forecast(self.space.encode(self.positions))
-        return self._forecasts[response.header]
+            self._forecasts[response.header] = np.array(
+                model.forecast(self.space.encode(self.positions))
+            )
+        return Forecast(*self._forecasts[response.header])
 
     def chance(self, problem: Problem, among: Ints) -> Floats:
         values = self.values(problem)
@@ -71,9 +74,15 @@ class Candidates:
         return Candidates(self.space, self.positions[keep], predictions)
 
     def joined(self, other: "Candidates") -> "Candidates":
-        shared = self._predictions.keys() & other._predictions.keys()
-        predictions = {h: np.r_[self._predictions[h], other._predictions[h]] for h in shared}
-        return Candidates(self.space, np.vstack([self.positions, other.positions]), predictions)
+        def both(mine: dict[str, Floats], theirs: dict[str, Floats]) -> dict[str, Floats]:
+            return {h: np.hstack([mine[h], theirs[h]]) for h in mine.keys() & theirs.keys()}
+
+        return Candidates(
+            self.space,
+            np.vstack([self.positions, other.positions]),
+            both(self._predictions, other._predictions),
+            both(self._forecasts, other._forecasts),
+        )
 
 
 @dataclass(frozen=True)
@@ -82,7 +91,7 @@ class Judged:
     costs: Floats
     feasible: Mask
 
-    @property
+    @cached_property
     def front(self) -> Ints:
         at = np.flatnonzero(self.feasible)
         return at[moocore.is_nondominated(self.costs[at])] if len(at) else at
@@ -131,14 +140,12 @@ def explore(problem: Problem) -> Candidates:
 def polish(
     problem: Problem, judged: Judged, guide: Callable[[Judged], Ints] = lambda j: j.front
 ) -> Judged:
-    """Step from the front until no step improves it. This is what makes it right for any limits."""
-    space, tried = judged.candidates.space, np.zeros(0, dtype=np.intp)
-    for stride, before in zip(_STRIDES, (None, *_STRIDES), strict=False):
-        best = guide(judged)
-        fresh = np.setdiff1d(best, tried) if stride == before else best
-        steps = space.neighbors(judged.candidates.positions[fresh], stride)
-        steps = np.random.default_rng(0).permutation(steps)[:_MOST_NEIGHBORS]
-        judged, tried = _extended(problem, judged, steps), best
+    """Search ever closer around the front, as a limit moves it to where samples are few."""
+    for stride in _STRIDES:
+        best = judged.candidates.positions[guide(judged)]
+        judged = _extended(
+            problem, judged, judged.candidates.space.neighbors(best, stride, _MOST_NEIGHBORS)
+        )
     return judged
 
 

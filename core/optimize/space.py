@@ -153,7 +153,7 @@ class Space:
         if math.prod(self.sizes.tolist()) <= count:
             return np.column_stack(np.unravel_index(np.arange(self.sizes.prod()), self.sizes))
         random = np.random.default_rng(0)
-        shares = random.uniform(-0.06, 1.06, (count, len(self.sizes)))
+        shares = random.uniform(-0.06, 1.06, (2 * count, len(self.sizes)))
         # Blends of real cuts find support where the cuts fill little of their box.
         tested = self._forecaster.support.tested
         ends = tested[random.integers(len(tested), size=(2, count // 8))]
@@ -161,15 +161,19 @@ class Space:
         anywhere = np.clip((shares * self.sizes).astype(np.intp), 0, self.sizes - 1)
         return distinct(np.vstack([self.nearest(np.vstack([tested, blends])), anywhere]))[:count]
 
-    def neighbors(self, positions: Ints, stride: float) -> Ints:
-        """Candidates a share of a range away along one input, or traded along two."""
-        steps = np.diag(np.maximum(1, np.round(stride * self.sizes)).astype(np.intp))[
-            self.sizes > 1
-        ]
-        left, right = np.triu_indices(len(steps) if len(steps) <= 5 else 0, 1)
-        moves = np.vstack([steps, steps[left] - steps[right]])
-        moved = positions[:, None] + np.vstack([moves, -moves])
-        return np.asarray(np.clip(moved.reshape(-1, len(self.sizes)), 0, self.sizes - 1))
+    def neighbors(self, positions: Ints, stride: int, most: int) -> Ints:
+        """Candidates up to so many steps from these, in several inputs at once.
+
+        Moving along a limit takes a change in one input to be made up for by others.
+        """
+        random, count = (
+            np.random.default_rng(len(positions) + stride),
+            min(most, 80 * len(positions)),
+        )
+        reach = np.minimum(stride * (1 + self.sizes // 200), self.sizes - 1)
+        moves = random.integers(-reach, reach + 1, (count, len(reach)))
+        moves *= random.random(moves.shape) < 3 / max(3, np.count_nonzero(reach))
+        return np.asarray(np.clip(np.resize(positions, moves.shape) + moves, 0, self.sizes - 1))
 
 
 def distinct(positions: Ints) -> Ints:

@@ -71,9 +71,14 @@ def read_grid(upload: Upload) -> Grid:
 
 
 def _unreadable(upload: Upload) -> InputError:
+    cause = (
+        f"is not in {upload.encoding}"
+        if upload.encoding
+        else "is damaged, locked or of another kind"
+    )
     return InputError(
-        f"{upload.name} cannot be read as a table: it is damaged, locked or of another kind. "
-        "Save it again as .xlsx or as CSV (UTF-8)."
+        f"{upload.name} cannot be read as a table: it {cause}. Save it again as .xlsx or as CSV"
+        " (UTF-8)."
     )
 
 
@@ -120,13 +125,18 @@ def _text(cell: object) -> str:
     return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
 
 
-def _text_grid(upload: Upload) -> Grid:
+def decode(upload: Upload) -> str:
     encodings = [upload.encoding] if upload.encoding else USUAL_ENCODINGS
-    match = charset_normalizer.from_bytes(
-        upload.content, cp_isolation=encodings, threshold=1
-    ).best()
-    if match is None or "\0" in (text := str(match)):
+    matches = charset_normalizer.from_bytes(upload.content, cp_isolation=encodings, threshold=1)
+    # On a short file the library may rank a code page first, but valid UTF-8 is no accident.
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    if match is None or "\0" in str(match):
         raise _unreadable(upload)
+    return str(match)
+
+
+def _text_grid(upload: Upload) -> Grid:
+    text = decode(upload)
     _check_shape(upload, max(text.count("\n"), text.count("\r")) - 1, 0)
 
     def rows(separator: str, source: str) -> Iterator[list[str]]:

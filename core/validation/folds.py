@@ -23,7 +23,7 @@ class Split:
 
 
 def by_settings(sample: Sample, seed: int = 0) -> Split:
-    return Split(sample, fold_of(sample.group, seed), sample.setting)
+    return Split(sample, fold_of(sample.group, seed), sample.planned)
 
 
 def by_rows(sample: Sample) -> Split:
@@ -58,4 +58,4 @@ def split(cuts: Cuts, sample: Sample, hold_out: str = SETTINGS) -> Split:
             f'"{column.name}" has {level.max() + 1:,} levels. To hold out one at a time, '
             f"choose a column with 2 to {MOST_LEVELS}."
         )
-    return Split(sample, level, numbered(sample.setting, level))
+    return Split(sample, level, numbered(sample.planned, level))

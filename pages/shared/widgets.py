@@ -30,8 +30,9 @@ def plot(chart: go.Figure, key: str) -> None:
 def fitted(study: Study) -> Forecaster:
     """The study's models, ready to use."""
     forecaster = forecaster_of(study)
-    with st.spinner("Fitting the models and testing them on settings they have not seen…"):
-        forecaster.prepare()
+    if not forecaster.prepared:
+        with st.spinner("Fitting the models and testing them on settings they have not seen…"):
+            forecaster.prepare()
     return forecaster
 
 

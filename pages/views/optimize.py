@@ -44,43 +44,41 @@ def goals(problem: Problem) -> None:
         goal_editors.limits(problem)
 
 
+def selected_rows(front: Front) -> list[int]:
+    """Show the front. A selection is dropped when the rows under it change."""
+    key, shown = st.session_state.get(own("front table"), (own("rows"), front))
+    if shown is not front and st.session_state.get(key, {}).get("selection", {}).get("rows"):
+        key += "+"
+    st.session_state[own("front table")] = key, front
+    number = st.column_config.NumberColumn
+    config: dict[str, Any] = {
+        str(name): number(format="%.4g") for name in front.summary.select_dtypes("float")
+    }
+    config |= {"chance": number("Chance", format="percent", step=0.01), "pick": "Pick"}
+    return st.dataframe(
+        front.summary, hide_index=True, on_select="rerun", column_config=config, key=key
+    ).selection.rows
+
+
 def table(front: Front) -> None:
-    rows, buttons = front.table(front.members, units=True), st.container(horizontal=True)
-    numbers = {
-        str(name): st.column_config.NumberColumn(format="%.4g")
-        for name in rows.select_dtypes("float")
-    }
-    config: dict[str, Any] = numbers | {
-        "chance": st.column_config.NumberColumn("Chance", format="percent", step=0.01),
-        "pick": "Pick",
-    }
-    event = st.dataframe(
-        rows,
-        hide_index=True,
-        on_select="rerun",
-        column_config=config,
-        column_order=front.leading_labels(),
-        key=own(f"rows {hash(front)}"),
-    )
-    at = chosen_candidate(front)
-    chosen = (
-        front.members[event.selection.rows]
-        if event.selection.rows
-        else np.array([] if at is None else [at], dtype=int)
-    )
+    buttons, members = st.container(horizontal=True), front.members
+    rows, at = selected_rows(front), chosen_candidate(front)
+    chosen = members[rows] if rows else np.array([] if at is None else [at], dtype=int)
     with buttons:
         download(
-            f"The front ({counted(len(rows), 'setting')})",
-            lambda: rows,
+            f"The front ({counted(len(members), 'setting')})",
+            lambda: front.table(members, units=True),
             "front",
             type="primary",
-            disabled=rows.empty,
+            disabled=not len(members),
+            key="front csv",
         )
         download(
             f"Chosen ({counted(len(chosen), 'setting')})",
             lambda: front.table(chosen, units=True),
             "settings",
             disabled=not len(chosen),
+            key="chosen csv",
         )
 
 

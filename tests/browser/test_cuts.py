@@ -1,0 +1,192 @@
+import re
+
+import openpyxl
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests import dashboard as app
+from tests.tables import LIFE, RA, lathe
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=name).click()
+    return pd.read_csv(download.value.path())
+
+
+def counts(page):
+    return [
+        int(n.replace(",", ""))
+        for n in re.findall(r"\d[\d,]*", page.locator(".counts").inner_text())
+    ]
+
+
+def bring(page, url, tmp_path, table):
+    table.to_csv(file := tmp_path / "lathe.csv", index=False)
+    app.upload(page, url, file)
+
+
+def fill(page, label, value):
+    page.get_by_label(label, exact=True).fill(value)
+    page.keyboard.press("Enter")
+    app.settle(page)
+
+
+def test_from_an_untouched_table_to_settings_as_csv(page, url, shared):
+    app.upload(page, url, shared / "tables/h13-turning/Exp1.csv")
+    expect(page.get_by_text("54 cuts at 27 distinct settings")).to_be_visible()
+    app.confirm(page)
+    expect(page.locator(".st-key-verdicts")).to_contain_text("Repeating a cut varies by 0.19 µm")
+
+    app.visit(page, "What-if")
+    ra = page.get_by_test_id("stMetricValue").first
+    before = ra.inner_text()
+    page.get_by_role("slider").nth(2).press("End")
+    expect(ra).not_to_have_text(before)
+    assert float(ra.inner_text().split()[0]) > float(before.split()[0]) + 0.2
+
+    app.visit(page, "Optimize")
+    everything = counts(page)
+    x, y = app.grab_limit(page, "y")
+    page.mouse.move(x, y + 220, steps=5)
+    page.wait_for_timeout(100)
+    while_dragging = counts(page)
+    assert 0 < while_dragging[0] < everything[0] and 0 < while_dragging[2] < everything[2]
+    page.mouse.up()
+    typed = page.get_by_label("Ra (µm) at most")
+    expect(typed).not_to_have_value("")
+    app.settle(page)
+    front = downloaded(page, "The front")
+    assert abs(len(front) - while_dragging[2]) <= 3
+    assert float(typed.input_value()) - 0.03 < front["Ra (µm)"].max() <= float(typed.input_value())
+    assert {"feed (mm/rev)", "Ra (µm) low", "Removal rate (cm³/min)", "chance", "verdict"} <= set(
+        front
+    )
+
+
+def test_a_clicked_point_opens_in_what_if_and_explain(page, url):
+    app.open_example(page, url)
+    card = page.locator(".st-key-chosen")
+    expect(card).to_contain_text("Tool life was not considered")
+    pick = page.locator("circle.chosen").bounding_box()
+    page.mouse.click(pick["x"] - 100, pick["y"] + 25)
+    expect(card).to_contain_text("Your choice")
+    ra = card.get_by_test_id("stMetricValue").inner_text()
+    assert f"{downloaded(page, 'Chosen')[RA].item():.2f} µm" == ra
+    card.get_by_role("button", name="Explain").click()
+    expect(page.get_by_text(re.compile(f"Ra is predicted at {ra[:3]}"))).to_be_visible()
+    app.visit(page, "Optimize")
+    page.get_by_role("button", name="Open in What-if").click()
+    expect(page.get_by_role("heading", name="What-if")).to_be_visible()
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text(ra)
+
+
+def test_goals_are_typed_and_limits_moved_by_keyboard(page, url, tmp_path):
+    bring(page, url, tmp_path, lathe().drop(columns=LIFE))
+    app.visit(page, "Optimize")
+    page.get_by_text("Goals", exact=True).click()
+    app.select(page, "Add an objective", "abs(sL) +")
+    expect(page.get_by_text("is not a formula")).to_be_visible()
+    app.select(page, "Add an objective", "abs(sL)")
+    app.select(page, "vc (m/min)", "Fixed")
+    fill(page, "abs(sL) (MPa) at most", "50")
+    page.get_by_role("slider", name="Limit on Ra").press("ArrowDown")
+    expect(page.get_by_label("Ra (µm) at most")).not_to_have_value("")
+    front = downloaded(page, "The front")
+    assert (front["abs(sL) (MPa)"].max() <= 50, front["vc (m/min)"].nunique()) == (True, 1)
+    fill(page, "Ra (µm) at most", "0.01")
+    expect(page.get_by_text("raise that limit to")).to_be_visible()
+
+
+def test_a_cell_is_corrected_and_a_cut_marked(page, url, tmp_path):
+    table = lathe(12).astype(str)
+    table.iloc[0, 0] = "1o0"
+    bring(page, url, tmp_path, table)
+    expect(page.get_by_text('"1o0" is not a number')).to_be_visible()
+    app.open_tab(page, "Cuts")
+    grid = page.get_by_test_id("stDataFrame").bounding_box()
+    page.mouse.click(grid["x"] + 10, grid["y"] + 52)
+    for key in ["ArrowRight"] * 3 + ["Enter"]:
+        page.keyboard.press(key, delay=100)
+    page.locator("#portal textarea").fill("100")
+    page.keyboard.press("Enter", delay=100)
+    expect(page.get_by_text("12 rows from 12 cuts")).to_be_visible()
+    app.settle(page)
+    for key in "ArrowLeft", "Enter":
+        page.keyboard.press(key, delay=100)
+    expect(page.get_by_text("11 rows from 11 cuts")).to_be_visible()
+    page.get_by_role("button", name="Undo 1 correction").click()
+    expect(page.get_by_text('"1o0" is not a number')).to_be_visible()
+
+
+def test_a_sheet_is_chosen_and_cells_are_pasted(page, url, tmp_path):
+    book = openpyxl.Workbook()
+    for name, count in ("March", 12), ("April", 9):
+        sheet, table = book.create_sheet(name), lathe(count)
+        for row in [list(table), *table.to_numpy().tolist()]:
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    page.goto(url)
+    page.locator("input[type=file]").set_input_files(tmp_path / "book.xlsx")
+    app.select(page, "Sheet", "April")
+    page.get_by_role("button", name="Use this table").click()
+    expect(page.get_by_text("9 rows from 9 cuts")).to_be_visible()
+    app.visit(page, "Start")
+    page.get_by_role("button", name="Paste cells").click()
+    page.get_by_label("Copy the table").fill(lathe(10).to_csv(sep="\t", decimal=",", index=False))
+    page.get_by_role("button", name="Use these cells").click()
+    expect(page.get_by_text("10 rows from 10 cuts")).to_be_visible()
+
+
+def test_models_are_compared_tuned_and_chosen(page, url, tmp_path):
+    bring(page, url, tmp_path, lathe(20))
+    app.confirm(page)
+    app.open_tab(page, "Compare models")
+    scores = downloaded(page, "Scores")
+    assert len(scores) == 10 and scores["model"][0] == "Default (in use)"
+    app.open_tab(page, "Tuning")
+    app.select(page, "Model to tune", "Stack")
+    page.get_by_role("button", name="Start the search").click()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("button", name="Start the search")).to_be_visible()
+    app.select(page, "Model to tune", "SVR")
+    page.get_by_role("button", name="Start the search").click()
+    page.get_by_role("button", name="Use for Ra").click()
+    app.visit(page, "What-if")
+    expect(page.get_by_test_id("stMetricLabel").first).to_contain_text("SVR, tuned")
+
+
+def test_users_text_stays_text(page, url, tmp_path):
+    name = "<img src=x> **b** :smile: $x$"
+    bring(page, url, tmp_path, lathe().drop(columns=[LIFE, "sL (MPa)"]).rename(columns={RA: name}))
+    app.confirm(page)
+    assert name in page.locator(".st-key-verdicts").inner_text().replace("\u2060", "")
+    expect(page.locator(".xtitle").first).to_have_text(f"Measured {name}")
+    app.visit(page, "Optimize")
+    expect(page.locator(".axes")).to_contain_text(name)
+    expect(page.locator("img[src=x]")).to_have_count(0)
+
+
+def test_a_study_survives_a_reload_a_new_tab_and_a_restart(page, home):
+    port = app.free_port()
+    with app.serving(home, port=port) as url:
+        app.open_example(page, url)
+        fill(page, "Ra (µm) at most", "0.9")
+        link = page.url
+        page.reload()
+        expect(page.get_by_label("Ra (µm) at most")).to_have_value("0.9")
+    page.goto("about:blank")
+    with app.serving(home, port=port):
+        page = page.context.new_page()
+        page.goto(link)
+        expect(page.get_by_label("Ra (µm) at most")).to_have_value("0.9")
+        expect(page.get_by_text("Page not found")).to_have_count(0)
+        app.visit(page, "Start")
+        page.get_by_role("button", name="Rename").click()
+        fill(page, "New name", "Shafts")
+        page.keyboard.press("Escape")
+        page.get_by_role("button", name="Delete", exact=True).click()
+        page.get_by_text("Deleted studies").click()
+        page.get_by_role("button", name="Restore Shafts").click()
+        expect(page.get_by_role("heading", name="Saved studies")).to_be_visible()
+        page.goto("about:blank")

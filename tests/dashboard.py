@@ -1,0 +1,106 @@
+"""Start the dashboard on loopback and drive it in Chromium. The benchmarks use this too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared" / "data"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+expect.set_options(timeout=30_000)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(home, command=(sys.executable, "-m", "core", "serve", "--port"), port=None, cwd=ROOT):
+    """Yield the address of a server that keeps its studies in `home`."""
+    port = port or free_port()
+    env = os.environ | {"CUTFRONT_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true"}
+    server = subprocess.Popen([*command, str(port)], cwd=cwd, env=env, stdout=subprocess.DEVNULL)
+    try:
+        for _ in range(3000):
+            assert server.poll() is None, "The server stopped."
+            with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                break
+            time.sleep(0.02)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+def settle(page):
+    """Wait until the script has run, and check that it ran without an exception."""
+    page.wait_for_timeout(250)
+    expect(page.get_by_test_id("stApp")).to_have_attribute(
+        "data-test-script-state", "notRunning", timeout=120_000
+    )
+    expect(page.get_by_test_id("stException")).to_have_count(0, timeout=1)
+
+
+def visit(page, title):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    expect(
+        page.get_by_role("heading", name="CutFront" if title == "Start" else title, exact=True)
+    ).to_be_visible()
+    settle(page)
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name, exact=True).click()
+    settle(page)
+
+
+def select(page, label, option):
+    box = page.get_by_role("combobox", name=label).first
+    box.click()
+    box.fill(option)
+    page.get_by_role("option").filter(has_text=option).first.click()
+    settle(page)
+
+
+def open_example(page, url, title="Hard turning of 51CrV4"):
+    page.goto(url)
+    page.get_by_role("button", name=title).first.click()
+    expect(page.locator(".counts")).to_contain_text("on the front")
+    settle(page)
+
+
+def upload(page, url, file):
+    page.goto(url)
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_role("heading", name="Data", exact=True)).to_be_visible()
+    settle(page)
+
+
+def confirm(page):
+    page.get_by_role("button", name="see the accuracy").click()
+    expect(page.locator(".st-key-verdicts")).to_contain_text("typically off by")
+    settle(page)
+
+
+def grab_limit(page, along):
+    """Press the pointer on the limit line of an axis, and return where."""
+    box = page.locator(f".limit.{along} .rule").first.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    return x, y
