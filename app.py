@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.places import ASSETS
-from pages.shared.frame import friendly_errors, keep_study_in_link, warm_up
+from pages.shared.frame import friendly_errors, keep_study_in_link, script_of, warm_up
 
 PAGES = {
     "start": ("Start", "home"),
@@ -14,17 +14,21 @@ PAGES = {
     "optimize": ("Optimize", "trending_up"),
 }
 
-st.set_page_config(page_title="CutFront", page_icon=ASSETS / "logo.svg", layout="wide")
-st.logo(ASSETS / "logo.svg", size="large")
-st.html(ASSETS / "app.css")
-page = st.navigation(
-    [
-        st.Page(f"pages/views/{name}.py", title=title, icon=f":material/{icon}:")
+
+def main() -> None:
+    st.set_page_config(page_title="CutFront", page_icon=ASSETS / "logo.svg", layout="wide")
+    st.logo(ASSETS / "logo.svg", size="large")
+    st.html(ASSETS / "app.css")
+    pages = [
+        st.Page(script_of(name), title=title, icon=f":material/{icon}:")
         for name, (title, icon) in PAGES.items()
-    ],
-    position="top",
-)
-keep_study_in_link()
-with friendly_errors():
-    page.run()
-warm_up()
+    ]
+    page = st.navigation(pages, position="top")
+    keep_study_in_link()
+    with friendly_errors():
+        page.run()
+    warm_up()
+
+
+# As a plain script beside a `pages` folder, the first link after a restart would be "not found".
+app = st.App(main)

@@ -191,7 +191,7 @@ class FrontPlot {
       }
     });
     this.find("canvas").getContext("2d").putImageData(image, 0, 0);
-    set(this.find(".members"), { d: [...new Set(members)].join("") });
+    set(this.find(".members"), { d: members.join(""), "stroke-width": members.length > 400 ? 4 : 7 });
     set(this.find(".shade"), { d: [...this.handles.values()].map((handle) => this.drawLimit(handle)).join("") });
     const count = (n) => n.toLocaleString("en-US");
     this.find(".counts").textContent =

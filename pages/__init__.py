@@ -1,1 +1,1 @@
-"""The dashboard. Page files stay in subfolders: Streamlit would serve one here without app.py."""
+"""The dashboard."""

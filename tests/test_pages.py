@@ -11,6 +11,7 @@ from core.study import store
 from core.study.columns import Role
 from core.study.examples import examples
 from core.study.goals import Goals
+from pages.shared.frame import script_of
 from tests.dashboard import ROOT
 from tests.tables import FEED, LIFE, RA, STRESS, lathe, study_of
 
@@ -50,10 +51,10 @@ STUDIES = {
 
 
 def opened(study, page):
-    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+    app = AppTest.from_file(ROOT / "tests" / "app_script.py", default_timeout=120)
     if study:
         app.session_state["study"] = store.create(study)
-    return app.run().switch_page(f"pages/views/{page}.py").run()
+    return app.run().switch_page(str(script_of(page))).run()
 
 
 @pytest.mark.parametrize("page", TABS)

@@ -1,12 +1,14 @@
 """What all figures share: colors, escaping, and a grid of panels."""
 
 import html
+import math
 import textwrap
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import plotly.graph_objects as go
 
+T = TypeVar("T")
 Part = dict[str, Any]
 
 # After Okabe and Ito's palette, which color-blind readers tell apart, on white and on black.
@@ -74,6 +76,12 @@ def chart(traces: Sequence[Part], height: int = 340, **layout: Any) -> go.Figure
     }
     # Plotly's checks take longer than the predictions; the tests run them instead.
     return go.Figure({"data": list(traces), "layout": usual | layout}, _validate=False)
+
+
+def in_rows(items: Sequence[T], most: int = 5) -> list[list[T]]:
+    """Items split into rows of about equal length."""
+    size = math.ceil(len(items) / math.ceil(len(items) / most))
+    return [list(items[at : at + size]) for at in range(0, len(items), size)]
 
 
 def panels(

@@ -146,6 +146,11 @@ def traces(
     )
 
 
+def _fitted(column: Column, values: Sequence[Value]) -> Part:
+    extent: Part = {"type": "category"} if column.category else {"range": [values[0], values[-1]]}
+    return axis(column.label, showgrid=False, **extent)
+
+
 def contour(forecaster: Forecaster, point: Point, sweeps: Sweeps, response: Column) -> go.Figure:
     """A response over two inputs, with the real cuts on it."""
     (across, xs), (up, ys) = ((column, _thinned(values, 25)) for column, values in sweeps.items())
@@ -192,6 +197,6 @@ def contour(forecaster: Forecaster, point: Point, sweeps: Sweeps, response: Colu
         ],
         480,
         showlegend=True,
-        xaxis=axis(across.label, showgrid=False),
-        yaxis=axis(up.label, showgrid=False),
+        xaxis=_fitted(across, xs),
+        yaxis=_fitted(up, ys),
     )

@@ -17,7 +17,7 @@ from core.arrays import Floats, Ints
 _STRAIGHT, _CURVED, _CROSSED, _MATERN = (0.5, 0.4), (-2.0, 0.4), (-2.3, 0.4), (-0.7, 0.45)
 _WIGGLE = (-0.2, 0.3)
 NOISE, PART_NOISE, BLOCK_NOISE = (-1.8, 1.5), (-0.7, 1.5), (-2.8, 1.0)
-_RELEVANCE, _OVERALL, _OWN, _OWN_WIGGLE = 1.2, 0.7, 0.2, 0.6
+_RELEVANCE, _OVERALL, _OWN = 1.2, 0.7, 0.6
 _MOST_STEPS = 15
 
 
@@ -80,7 +80,7 @@ def prior_for(owner: Ints, left: Ints, right: Ints, noises: list[tuple[float, fl
         _RELEVANCE**2 * relevance @ relevance.T
         + (kind[:, None] == kind) * np.outer(spread, spread)
         + _OVERALL**2 * np.outer(~is_wiggle, ~is_wiggle)
-        + np.diag(np.where(is_wiggle, _OWN_WIGGLE, _OWN) ** 2)
+        + _OWN**2 * np.eye(len(kind))
     )
     return Prior(2 * center - of_inputs * np.log(inputs), 4 * covariance, owner)
 

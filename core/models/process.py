@@ -15,6 +15,9 @@ from core.models.sample import Sample
 _MOST_TO_SEARCH = 250
 """Scales are found on this many settings at most; predictions then rest on all."""
 _MOST_PRODUCTS = 120
+_SURE = 0.25
+"""The share of the repeats' scatter that surely blurs a mean. Repeats are often cut on other
+edges or days, whose offsets cancel between settings, so the rest is left to the fitted noise."""
 _CELLS_AT_ONCE = 40_000
 """Small enough for a block of covariances to stay in the processor's cache."""
 
@@ -41,7 +44,7 @@ class Process:
             self._points,
             self._trends(self._points),
             sharing,
-            self._repeat / np.bincount(cuts.setting),
+            _SURE * self._repeat / np.bincount(cuts.setting),
             (level - self._center) / self._scale,
         )
         searched = spread_evenly(len(level), _MOST_TO_SEARCH)

@@ -11,7 +11,7 @@ from core.arrays import Floats, Ints, firsts
 from core.export.predictions import ENDS, predictions, with_units
 from core.forecaster import Forecaster
 from core.optimize.problem import Problem
-from core.optimize.search import Candidates, Judged, explore, judge, polish
+from core.optimize.search import Candidates, explore, judge, polish
 from core.study.columns import Role, Value
 from core.study.formula import Formula
 from core.study.goals import Goals
@@ -41,9 +41,7 @@ class Front:
         cloud = _cloud(problem.forecaster, problem.goals.but(limits=(), min_chance=0))
         judged = judge(problem, cloud)
         if problem.bounds:
-            judged = polish(
-                problem, judged, lambda j: j.front if j.feasible.any() else self._closest(j)[:20]
-            )
+            judged = polish(problem, judged)
         self.candidates, self.feasible, self._judged = judged.candidates, judged.feasible, judged
         self.values = self.candidates.values(problem)
         self.members: Ints = judged.front[np.argsort(judged.costs[judged.front, 0])]
@@ -71,17 +69,10 @@ class Front:
     @property
     def closest(self) -> int:
         """Where nothing is feasible, the candidate that comes nearest."""
-        return int(self._closest(self._judged)[0])
-
-    def _closest(self, judged: Judged) -> Ints:
-        values, misses = judged.candidates.values(self.problem), np.zeros(len(judged.candidates))
-        for bound in self.problem.bounds:
-            excess = bound.excess(bound.formula(values))
-            usable = excess[np.abs(excess) < 1e300]
-            misses += excess.clip(0, 1e100) / ((np.ptp(usable) if len(usable) else 0) or 1)
-        if (met := np.flatnonzero(misses == 0)).size:
-            return met[np.argsort(-judged.candidates.chance(self.problem, met), kind="stable")]
-        return np.argsort(misses, kind="stable")
+        met = np.flatnonzero(self._judged.miss == 0)
+        if len(met):
+            return int(met[self.candidates.chance(self.problem, met).argmax()])
+        return int(self._judged.miss.argmin())
 
     def why_empty(self) -> str:
         at, bounds = self.closest, self.problem.bounds

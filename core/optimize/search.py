@@ -1,6 +1,5 @@
 """Finding the front: dense sampling, an evolutionary search, then single steps from the best."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -89,7 +88,23 @@ class Candidates:
 class Judged:
     candidates: Candidates
     costs: Floats
+    excess: Floats
+    """How far each candidate lies past each limit."""
     feasible: Mask
+
+    @cached_property
+    def miss(self) -> Floats:
+        """The sum of its excesses, each as a share of the largest."""
+        return np.asarray((self.excess / (self.excess.max(axis=0) + 1e-300)).sum(axis=1))
+
+    def promising(self) -> Ints:
+        """The front, and near misses that would join it. Feasible islands lie beside those."""
+        missed = np.flatnonzero((self.miss > 0) & np.isfinite(self.costs).all(axis=1))
+        near = np.r_[self.front, missed[np.argsort(self.miss[missed], kind="stable")[:1000]]]
+        if len(near) < 2:
+            return near
+        kept = moocore.is_nondominated(np.column_stack([self.costs[near], self.miss[near]]))
+        return np.asarray(near[kept][: len(self.front) + 100])
 
     @cached_property
     def front(self) -> Ints:
@@ -111,13 +126,15 @@ def judge(problem: Problem, candidates: Candidates) -> Judged:
     values = candidates.values(problem)
     costs = problem.costs(values)
     feasible = np.asarray(np.isfinite(costs).all(axis=1))
-    for bound in problem.bounds:
-        feasible &= bound.excess(bound.formula(values)) <= 0
+    excess = np.zeros((len(costs), len(problem.bounds)))
+    for at, bound in enumerate(problem.bounds):
+        excess[:, at] = bound.excess(bound.formula(values)).clip(0, 1e100)
+    feasible &= ~excess.any(axis=1)
     if problem.bounds and problem.goals.min_chance:
         feasible[feasible] = (
             candidates.chance(problem, np.flatnonzero(feasible)) >= problem.goals.min_chance
         )
-    return Judged(candidates, costs, feasible)
+    return Judged(candidates, costs, excess, feasible)
 
 
 def explore(problem: Problem) -> Candidates:
@@ -137,12 +154,10 @@ def explore(problem: Problem) -> Candidates:
     return polish(problem, _extended(problem, judged, _evolve(problem, judged))).candidates
 
 
-def polish(
-    problem: Problem, judged: Judged, guide: Callable[[Judged], Ints] = lambda j: j.front
-) -> Judged:
+def polish(problem: Problem, judged: Judged) -> Judged:
     """Search ever closer around the front, as a limit moves it to where samples are few."""
     for stride in _STRIDES:
-        best = judged.candidates.positions[guide(judged)]
+        best = judged.candidates.positions[judged.promising()]
         judged = _extended(
             problem, judged, judged.candidates.space.neighbors(best, stride, _MOST_NEIGHBORS)
         )
@@ -168,6 +183,7 @@ def _extended(problem: Problem, judged: Judged, positions: Ints) -> Judged:
     return Judged(
         old.joined(new.candidates),
         np.vstack([judged.costs, new.costs]),
+        np.vstack([judged.excess, new.excess]),
         np.r_[judged.feasible, new.feasible],
     )
 

@@ -86,7 +86,7 @@ def sweep(cuts: Cuts, column: Column, value: Value, wider: bool = False) -> list
         for v in values_of(allowed, column)
         if isinstance(v, str) or isinstance(least, str) or v > 0 or v >= least or least < 0
     ]
-    return values_of((*values, value), column)
+    return values_of((*values, least, cuts.levels(column)[-1], value), column)
 
 
 def choices(forecaster: Forecaster, allowed: Mapping[str, Allowed]) -> dict[str, Allowed]:
@@ -172,7 +172,7 @@ class Space:
         )
         reach = np.minimum(stride * (1 + self.sizes // 200), self.sizes - 1)
         moves = random.integers(-reach, reach + 1, (count, len(reach)))
-        moves *= random.random(moves.shape) < 3 / max(3, np.count_nonzero(reach))
+        moves *= random.random(moves.shape) < 3 / max(3, int(np.count_nonzero(reach)))
         return np.asarray(np.clip(np.resize(positions, moves.shape) + moves, 0, self.sizes - 1))
 
 

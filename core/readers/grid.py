@@ -97,7 +97,7 @@ def _workbook(upload: Upload) -> CalamineWorkbook:
                     f"{upload.name} unpacks to over {MOST_UNPACKED_BYTES >> 20} MB. "
                     "Save the sheet with the cuts by itself."
                 )
-        return CalamineWorkbook.from_filelike(io.BytesIO(upload.content))
+        return CalamineWorkbook.from_filelike(io.BytesIO(upload.content), load_merged_cells=True)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise _unreadable(upload) from error
 

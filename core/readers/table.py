@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 
 import pandas as pd
@@ -61,7 +62,8 @@ def read_table(upload: Upload) -> Table:
 
 def _read(upload: Upload) -> Table:
     grid = read_grid(upload)
-    cells = pd.DataFrame(grid, index=pd.RangeIndex(1, len(grid) + 1), dtype="str").fillna("")
+    columns = dict(enumerate(zip_longest(*grid, fillvalue="")))
+    cells = pd.DataFrame(columns, index=pd.RangeIndex(1, len(grid) + 1), dtype="str")
     cells = cells.apply(_trimmed)
     cells = cells.loc[(cells != "").any(axis=1), (cells != "").any()]
     if cells.empty:

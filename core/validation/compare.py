@@ -22,17 +22,16 @@ def contest(recipes: Sequence[Recipe], split: Split) -> Iterator[tuple[Recipe, H
 
 
 def corrected_p(first: HeldOut, second: HeldOut) -> float:
-    """The two-sided p of a paired t-test on the folds' squared errors.
+    """The two-sided p of a paired t-test on the logs of the folds' mean squared errors.
 
-    Folds share their training rows, so the variance has Nadeau and Bengio's correction
-    (Machine Learning 52, 2003).
+    Logs keep one hard fold from drowning the rest. Folds share their training rows, so the
+    variance has Nadeau and Bengio's correction (Machine Learning 52, 2003).
     """
-    gaps = (
-        pd.Series(first.errors**2 - second.errors**2)
-        .groupby(first.scored["fold"].to_numpy())
-        .mean()
-        .to_numpy()
-    )
+    logs = [
+        np.log(pd.Series(h.errors**2).groupby(h.scored["fold"].to_numpy()).mean() + 1e-300)
+        for h in (first, second)
+    ]
+    gaps = np.asarray(logs[0] - logs[1])
     count = len(gaps)
     variance = gaps.var(ddof=1) * (1 / count + 1 / (count - 1))
     if not variance:

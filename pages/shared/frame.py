@@ -6,19 +6,25 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, wraps
 from importlib import import_module
+from pathlib import Path
 from typing import ParamSpec
 
 import streamlit as st
 
 from core.errors import InputError
+from core.places import ROOT
 
 P = ParamSpec("P")
+
+
+def script_of(page: str) -> Path:
+    return ROOT / "pages" / "views" / f"{page}.py"
 
 
 def plain(text: object) -> str:
     """Text that Markdown shows as it is. Joiners keep `:emoji:` and addresses from being read."""
     joined = re.sub(r"([:@]|www)(?=\S)", "\\1\u2060", str(text))
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
+    return re.sub(r"[\\`*_\[\]<>#$~|&]|^[-+]|(?<=\d)[.)](?= )", r"\\\g<0>", joined)
 
 
 def keep_study_in_link() -> None:

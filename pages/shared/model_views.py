@@ -271,11 +271,13 @@ def quadratic(view: View) -> None:
         )
     )
     formats = {"DF": "%d", "Adj SS": "%.4g", "Adj MS": "%.4g", "F": "%.2f", "P": "%.3f"}
+    config: dict[str, Any] = {
+        name: st.column_config.NumberColumn(format=f) for name, f in formats.items()
+    }
+    config["_index"] = st.column_config.Column(width="large")
     st.dataframe(
         anova,
-        column_config={
-            name: st.column_config.NumberColumn(format=f) for name, f in formats.items()
-        },
+        column_config=config,
         placeholder="",
         height="content",
     )

@@ -9,12 +9,12 @@ from core.errors import InputError
 from core.study import store
 from core.study.examples import Example, examples
 from core.study.study import Study
-from pages.shared.frame import plain
+from pages.shared.frame import plain, script_of
 
 
 def go(page: str, study_id: str | None = None) -> None:
     st.session_state["study"] = study_id = study_id or st.session_state["study"]
-    st.switch_page(f"pages/views/{page}.py", query_params={"study": study_id})
+    st.switch_page(script_of(page), query_params={"study": study_id})
 
 
 def open_example(example: Example, page: str) -> None:
@@ -34,7 +34,7 @@ def begin(title: str, page: str) -> Study:
         with st.container(horizontal=True):
             if st.button(f"Open “{example.title}”", type="primary"):
                 open_example(example, page)
-            st.page_link("pages/views/start.py", label="Go to Start")
+            st.page_link(script_of("start"), label="Go to Start")
         st.stop()
     study = current()
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.charts import data as charts
+from core.charts.figure import in_rows
 from core.study.columns import by_interest
 from core.study.survey import survey, unread
 from pages.shared.editors import edit_cells, edit_columns
@@ -20,10 +21,8 @@ def plots() -> None:
         st.info("Give at least one column the role of a setting, and one that of a response.")
         return
     response = choose("Response", by_interest(cuts.responses), "response")
-    for first in range(0, len(cuts.varied), 4):
-        plot(
-            charts.against_inputs(cuts, response, cuts.varied[first : first + 4]), f"inputs{first}"
-        )
+    for row, inputs in enumerate(in_rows(cuts.varied)):
+        plot(charts.against_inputs(cuts, response, inputs), f"inputs{row}")
     plot(charts.against_order(cuts, response), "order")
 
 

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from core.charts import explain as charts
+from core.charts.figure import in_rows
 from core.explain import effects
 from core.explain.lime import lime
 from core.forecaster import Point
@@ -106,12 +107,9 @@ def one_prediction() -> None:
 
 
 def by_setting() -> None:
-    for first in range(0, len(inputs), 5):
-        some = {
-            inputs[at]: effects.mean_effect(fit, at)
-            for at in range(first, min(first + 5, len(inputs)))
-        }
-        plot(charts.main_effects(some, response), f"main effects{first}")
+    for row, some in enumerate(in_rows(inputs)):
+        means = {column: effects.mean_effect(fit, inputs.index(column)) for column in some}
+        plot(charts.main_effects(means, response), f"main effects{row}")
     for at, column in enumerate(inputs):
         st.write(f"**{plain(column.name)}**: {plain(effects.effect_in_words(fit, column, at))}.")
 

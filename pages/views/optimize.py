@@ -14,7 +14,7 @@ from core.study.goals import Goals
 from core.wording import counted, listed
 from pages.shared import goal_editors
 from pages.shared.chosen import chosen_candidate, chosen_card
-from pages.shared.frame import live, plain
+from pages.shared.frame import live, plain, script_of
 from pages.shared.front_plot import front_plot
 from pages.shared.session import begin, current, edit, own
 from pages.shared.widgets import download, fitted, plot, tabs
@@ -26,8 +26,12 @@ def goals(problem: Problem) -> None:
     summary = listed(
         f"{'minimize' if a.side == '<=' else 'maximize'} {a.formula.name}" for a in problem.axes
     )
+    st.write(f"Goals: {plain(summary)}.")
     box = st.expander(
-        f"**Goals**: {plain(summary)}", key="goals", on_change="rerun", icon=":material/edit:"
+        "Change the goals, and what the machine can run",
+        key="goals",
+        on_change="rerun",
+        icon=":material/edit:",
     )
     with box:
         if box.open:
@@ -118,7 +122,7 @@ def optimizer() -> None:
     forecaster = fitted(study)
     if not study.cuts.confirmed and removal_rate(study.cuts):
         st.page_link(
-            "pages/views/data.py",
+            script_of("data"),
             label="Confirm the units on Data to trade against removal rate",
             icon=":material/info:",
         )

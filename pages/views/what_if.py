@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from core.charts import what_if as charts
+from core.charts.figure import in_rows
 from core.export.predictions import predictions, with_units
 from core.validation.verdict import Grade
 from core.wording import listed
@@ -43,9 +44,8 @@ def profiler() -> None:
                 label_visibility="collapsed",
             )
             shown = [labels[label] for label in chosen] or responses[:1]
-        for first in range(0, len(sweeps), 5):
-            some = dict(list(sweeps.items())[first : first + 5])
-            plot(charts.traces(forecaster, point, some, shown), f"traces{first}")
+        for row, some in enumerate(in_rows(list(sweeps.items()))):
+            plot(charts.traces(forecaster, point, dict(some), shown), f"traces{row}")
 
     def contour() -> None:
         with st.container(horizontal=True):

@@ -15,6 +15,7 @@ def downloaded(page, name):
 
 
 def counts(page):
+    expect(page.locator(".counts")).to_contain_text("on the front")
     return [
         int(n.replace(",", ""))
         for n in re.findall(r"\d[\d,]*", page.locator(".counts").inner_text())
@@ -84,7 +85,7 @@ def test_a_clicked_point_opens_in_what_if_and_explain(page, url):
 def test_goals_are_typed_and_limits_moved_by_keyboard(page, url, tmp_path):
     bring(page, url, tmp_path, lathe().drop(columns=LIFE))
     app.visit(page, "Optimize")
-    page.get_by_text("Goals", exact=True).click()
+    page.get_by_text("Change the goals").click()
     app.select(page, "Add an objective", "abs(sL) +")
     expect(page.get_by_text("is not a formula")).to_be_visible()
     app.select(page, "Add an objective", "abs(sL)")
