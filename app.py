@@ -8,6 +8,7 @@ from pages.shared.frame import friendly_errors, keep_study_in_link, script_of, w
 PAGES = {
     "start": ("Start", "home"),
     "data": ("Data", "table"),
+    "signals": ("Signals", "graphic_eq"),
     "accuracy": ("Accuracy", "target"),
     "what_if": ("What-if", "tune"),
     "explain": ("Explain", "lightbulb"),

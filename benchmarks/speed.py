@@ -17,6 +17,7 @@ from xgboost import XGBRegressor
 
 from benchmarks.common import BoTorch, cold_cache, report, timed
 from benchmarks.h13 import h13
+from core.examples import examples
 from core.explain.shapley import shapley
 from core.forecaster import Forecaster
 from core.models.catalog import CATALOG, UNTUNED
@@ -25,8 +26,8 @@ from core.models.sample import sample_of
 from core.optimize.front import Front, _cloud
 from core.optimize.problem import Problem
 from core.optimize.search import Candidates, judge, runnable
-from core.study.examples import examples
 from core.study.goals import Goals, Limit, Objective
+from core.study.study import Study
 from core.validation.compare import contest
 from core.validation.folds import by_settings
 from core.validation.held_out import cross_validate
@@ -64,7 +65,7 @@ def plain_nsga2(problem, space):
 
 def front(name, cuts, goals):
     with cold_cache():
-        forecaster = Forecaster(cuts, {})
+        forecaster = Forecaster(Study(name="Cuts", cuts=cuts))
         forecaster.prepare()
     problem = Problem(forecaster, goals)
     ours, found = timed(lambda: _cloud.cache_clear() or Front(problem))

@@ -1,9 +1,10 @@
 """A study's models at work: fitted on first use, cached, and each with its verdict."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from threading import Lock
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -14,11 +15,13 @@ from core.arrays import Floats
 from core.cache import cached
 from core.errors import InputError
 from core.models.catalog import DEFAULT, recipe_named
+from core.models.default import default
 from core.models.model import Banded, Forecast, Model, RangedModel, Recipe, floor_of, reach_of
 from core.models.sample import Sample, as_inputs, encode, sample_of
 from core.models.support import Support
+from core.sensing.judge import DISTILLED, TITLES
+from core.sensing.lesson import is_learned, learnable, lesson_key, lesson_of
 from core.study.columns import Column, Value, by_interest
-from core.study.cuts import Cuts
 from core.study.study import Study
 from core.validation.folds import by_settings
 from core.validation.held_out import HeldOut, held_out
@@ -51,29 +54,68 @@ class Fit:
 
     @cached_property
     def model(self) -> RangedModel:
-        model = trained(self.recipe, self.sample)
+        model = self._trained()
         if isinstance(model, RangedModel):
             return model
         errors = (self.held_out.cuts["actual"] - self.held_out.cuts["value"]).to_numpy()
         return Banded(model, reach_of(errors), floor_of(self.sample.y))
 
+    def _trained(self) -> Model:
+        return trained(self.recipe, self.sample)
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """All that its model depends on."""
+        return self.recipe.name, self.sample.digest
+
+
+@dataclass(frozen=True, eq=False)
+class DistilledFit(Fit):
+    """A surrogate on the settings alone, for what the network has learned from the recordings."""
+
+    study: Study
+
+    @cached_property
+    def held_out(self) -> HeldOut:
+        return lesson_of(self.study).held_out(DISTILLED, self.response, recorded_only=False)
+
+    def _trained(self) -> Model:
+        lesson = lesson_of(self.study)
+        surrogate = lesson.judge.surrogates[lesson.responses.index(self.response.header)]
+        # Its own range would be for the network's answer, not for a cut.
+        return SimpleNamespace(predict=surrogate.predict)
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return *lesson_key(self.study), self.response.header
+
 
 class Forecaster:
-    def __init__(self, cuts: Cuts, models: Mapping[str, str], origin: str = "") -> None:
+    def __init__(self, study: Study) -> None:
+        cuts = study.cuts
         if not cuts.responses:
             raise InputError(
                 f"{cuts.file} has no response, so there is nothing to predict. Give a column that"
                 " role."
             )
-        self.cuts, self.origin, self._models = cuts, origin, models
+        self.cuts, self.origin, self._study = cuts, study.origin, study
         self.inputs = as_inputs(cuts, cuts.varied)
         self.prepared = False
         self._fits: dict[str, Fit] = {}
 
     def fit(self, response: Column) -> Fit:
         if response.header not in self._fits:
-            recipe = recipe_named(self._models.get(response.header, DEFAULT))
-            self._fits[response.header] = Fit(response, recipe, sample_of(self.cuts, response))
+            name, sample = (
+                self._study.models.get(response.header, DEFAULT),
+                sample_of(self.cuts, response),
+            )
+            self._fits[response.header] = (
+                DistilledFit(
+                    response, Recipe(DISTILLED, TITLES[DISTILLED], default), sample, self._study
+                )
+                if name == DISTILLED and response in learnable(self._study)
+                else Fit(response, recipe_named(DEFAULT if name == DISTILLED else name), sample)
+            )
         return self._fits[response.header]
 
     @cached_property
@@ -168,11 +210,22 @@ class Forecaster:
         return f"{self.origin}; {verdict}" if self.origin else verdict
 
 
+def forecaster_of(study: Study) -> Forecaster:
+    """The forecaster for a page, which must not wait: a distilled model only once it is trained."""
+    if DISTILLED not in study.models.values():
+        return _remembered(study, None)
+    if is_learned(study):
+        return _remembered(study, lesson_key(study))
+    return _remembered(
+        study.but(models={h: m for h, m in study.models.items() if m != DISTILLED}), None
+    )
+
+
 @remembered(
     LRUCache(16),
-    key=lambda study: (id(study.cuts), *study.models.items(), study.origin),
+    key=lambda study, lesson: (id(study.cuts), *study.models.items(), study.origin, lesson),
     lock=Lock(),
 )
-def forecaster_of(study: Study) -> Forecaster:
+def _remembered(study: Study, lesson: Hashable) -> Forecaster:
     """Kept while the cuts stay the same object, which the forecaster itself keeps alive."""
-    return Forecaster(study.cuts, study.models, study.origin)
+    return Forecaster(study)

@@ -18,6 +18,7 @@ class CanceledError(Exception):
 class Job:
     steps: int
     done: int = 0
+    log: list[dict[str, float]] = field(default_factory=list)
     began: float = field(default_factory=time.monotonic)
     canceled: threading.Event = field(default_factory=threading.Event)
     future: Future[object] = field(init=False)
@@ -67,9 +68,10 @@ def running(key: Hashable) -> bool:
     return False
 
 
-def step() -> None:
-    """Count a step of the job that this code runs in, if any, and stop if it was canceled."""
+def step(count: int = 1, /, **record: float) -> None:
+    """Count steps of the job that this code runs in, if any, and stop if it was canceled."""
     if job := _current.get():
-        job.done += 1
+        job.done += count
+        job.log += [record] * bool(record)
         if job.canceled.is_set() or not threading.main_thread().is_alive():
             raise CanceledError

@@ -14,13 +14,14 @@ from tests.tables import RA, STRESS, lathe, study_of
 TABLE = lathe(24)
 TABLE.insert(0, "Coolant", np.resize(["dry", "flood", "mist"], 24))
 TABLE[STRESS] += 600 * (TABLE["Coolant"] == "dry")
-CUTS = study_of(TABLE).cuts
+STUDY = study_of(TABLE)
+CUTS = STUDY.cuts
 
 
 @pytest.mark.parametrize("model", ["default", "extra-trees"])
 @pytest.mark.parametrize("count", [3, 24])
 def test_values_are_those_of_the_shap_package_and_add_up(model, count):
-    fit = Forecaster(CUTS, {RA: model}).fit(CUTS.column(RA))
+    fit = Forecaster(STUDY.but(models={RA: model})).fit(CUTS.column(RA))
     points = fit.sample.settings[:count]
     ours = effects.explain(fit, points)
     theirs = shap.KernelExplainer(fit.model.predict, fit.sample.settings)
@@ -51,7 +52,7 @@ def test_lime_is_seeded_and_tells_how_well_its_line_holds():
 
 
 def test_the_headline_names_the_largest_effect():
-    forecaster = Forecaster(CUTS, {})
+    forecaster = Forecaster(STUDY)
     assert effects.headline(forecaster.fit(CUTS.column(RA)), CUTS.varied).startswith(
         "f matters most: from 0.084 to 0.299 mm/rev it adds"
     )

@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 from scipy.stats import norm
 
 from core.errors import InputError
+from core.examples import examples
 from core.forecaster import Forecaster, forecaster_of
 from core.models.model import Z
 from core.optimize.front import front_of
 from core.optimize.search import Candidates, judge, runnable
-from core.study.examples import examples
 from core.study.goals import Goals, Limit, Objective, Span
+from core.study.study import Study
 from tests.tables import (
     DEPTH,
     FEED,
@@ -95,10 +96,12 @@ def test_gaps_and_untested_values_are_pointed_out():
 def test_settings_near_a_failed_cut_are_not_recommended():
     cuts = examples()["51crv4-hard-turning"].study().cuts
     fastest = Goals(objectives=TRADE.objectives[1:])
-    assert table(fastest, Forecaster(cuts, {}))["Removal rate"].item() == 62.5
+    assert table(fastest, Forecaster(Study(name="Cuts", cuts=cuts)))["Removal rate"].item() == 62.5
     row = cuts.used.index[(cuts.used.iloc[:, 2:6] == [500, 250, 0.5, 0.5]).all(axis=1)][0]
     assert (
-        table(fastest, Forecaster(cuts.marked(row, "failed", True), {}))["Removal rate"].item()
+        table(fastest, Forecaster(Study(name="Cuts", cuts=cuts.marked(row, "failed", True))))[
+            "Removal rate"
+        ].item()
         <= 210 * 0.5 * 0.5
     )
 
@@ -138,7 +141,7 @@ def test_no_pick_rests_on_a_model_that_is_no_better_than_the_mean():
 def test_removal_rate_waits_for_confirmed_units():
     cuts = study_of(lathe(20).drop(columns=LIFE).rename(columns={FEED: "f"})).cuts
     with pytest.raises(InputError, match="confirmed units"):
-        front_of(Forecaster(cuts, {}), TRADE)
-    front = front_of(Forecaster(cuts.but(confirmed=True), {}), Goals())
+        front_of(Forecaster(Study(name="Cuts", cuts=cuts)), TRADE)
+    front = front_of(Forecaster(Study(name="Cuts", cuts=cuts.but(confirmed=True))), Goals())
     assert front.problem.goals.objectives == TRADE.objectives
     assert front.notes()[0].startswith("Tool life was not considered")

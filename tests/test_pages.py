@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from core.examples import examples
 from core.study import store
 from core.study.columns import Role
-from core.study.examples import examples
 from core.study.goals import Goals
 from pages.shared.frame import script_of
 from tests.dashboard import ROOT

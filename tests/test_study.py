@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from core.errors import InputError
+from core.examples import examples
 from core.machining.removal import removal_rate
 from core.models.sample import sample_of
 from core.readers.table import read_table, upload_from
 from core.study.columns import Role, find_column
-from core.study.examples import examples
 from core.study.guess import guess_cuts
 from core.study.survey import survey, unread
 from tests.tables import FEED, RA, STRESS, lathe, study_of

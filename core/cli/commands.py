@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from core.cli import sensors
 from core.cli.goals import goals_from
 from core.cli.source import forecaster, load, predicting, tell
+from core.errors import InputError
 from core.explain.effects import explain as explained
 from core.export.predictions import predictions
 from core.export.spreadsheet import to_csv
@@ -16,12 +18,17 @@ from core.forecaster import Forecaster
 from core.models.catalog import DEFAULT, UNTUNED, recipe_named
 from core.models.sample import sample_of
 from core.readers.table import read_table, upload_from
+from core.sensing.judge import SENSORS, TITLES
+from core.sensing.lesson import learnable, lesson_of
 from core.study import store
-from core.study.columns import Role, find_column
+from core.study.columns import Column, Role, find_column
 from core.study.points import points_of
+from core.study.study import Study
 from core.validation.compare import contest, flattery, leaderboard
-from core.validation.folds import ROWS, RUNS, by_settings, split
+from core.validation.folds import ROWS, RUNS, SETTINGS, by_settings, split
+from core.validation.held_out import HeldOut
 from core.validation.verdict import judge
+from core.wording import listed
 
 
 def _print(table: pd.DataFrame) -> None:
@@ -35,6 +42,11 @@ def _points(args: Namespace, made: Forecaster) -> pd.DataFrame:
 
 
 def inspect(args: Namespace) -> None:
+    if channels := sensors.as_recording(args):
+        recording, notes = sensors.described(channels, args.rate)
+        tell(*notes)
+        print(json.dumps(recording, indent=1, ensure_ascii=False))
+        return
     cuts = load(args)[0].cuts
     columns = []
     for column in cuts.columns:
@@ -62,32 +74,64 @@ def save(args: Namespace) -> None:
 
 def validate(args: Namespace) -> None:
     study = load(args)[0]
-    made, cuts = forecaster(study, None), study.cuts
-    names = [recipe.name for recipe in UNTUNED] if "all" in args.model else args.model
-    measured = [find_column(cuts.having(Role.MEASURED), name) for name in args.with_measured]
-    boards = []
-    for response in sorted(made.responses, key=cuts.columns.index):
-        sample = sample_of(cuts, response, measured)
-        recipes = [
-            recipe_named(name) for name in names or [study.models.get(response.header, DEFAULT)]
-        ]
-        results = {r.name: held for r, held in contest(recipes, split(cuts, sample, args.hold_out))}
-        fair = {r.name: held for r, held in contest(recipes, by_settings(sample))}
+    made, boards = forecaster(study, None), []
+    for response in sorted(made.responses, key=study.cuts.columns.index):
+        results, verdicts = _tested(study, response, args)
         board = leaderboard(results).loc[list(results)].rename_axis("model").reset_index()
         board.insert(1, "response", response.header)
         if args.tolerance is not None:
             board["within"] = [held.within(args.tolerance) for held in results.values()]
-        board["verdict"] = [made.with_origin(judge(response, held).brief) for held in fair.values()]
-        boards.append(board)
-        for name in results if args.hold_out in (ROWS, RUNS) else ():
-            if sentence := flattery(fair[name], results[name], args.hold_out, response.unit):
-                tell(f"{response.name}, {name}: {sentence}")
+        boards.append(board.assign(verdict=[made.with_origin(verdicts[name]) for name in results]))
     _print(pd.concat(boards))
 
 
+def _tested(
+    study: Study, response: Column, args: Namespace
+) -> tuple[dict[str, HeldOut], dict[str, str]]:
+    """By model, its held-out predictions and its verdict on whole settings."""
+    cuts, names = (
+        study.cuts,
+        [recipe.name for recipe in UNTUNED] if "all" in args.model else args.model,
+    )
+    plain = args.hold_out == SETTINGS and not args.with_measured
+    if not names and study.campaign.tracks and plain and response in learnable(study):
+        names = list(TITLES)
+    if any(name in TITLES for name in names):
+        if not plain or not set(names) <= set(TITLES):
+            raise InputError(
+                f"{listed(TITLES)} hold out whole settings, in folds of their own. Validate them"
+                " apart."
+            )
+        lesson = lesson_of(study)
+        results = {name: lesson.held_out(name, response) for name in names}
+        return results, {
+            name: lesson.verdict(response) if name == SENSORS else judge(response, held).brief
+            for name, held in results.items()
+        }
+    sample = sample_of(
+        cuts,
+        response,
+        [find_column(cuts.having(Role.MEASURED), name) for name in args.with_measured],
+    )
+    chosen = study.models.get(response.header, DEFAULT)
+    recipes = [recipe_named(name) for name in names or [DEFAULT if chosen in TITLES else chosen]]
+    results = {r.name: held for r, held in contest(recipes, split(cuts, sample, args.hold_out))}
+    fair = {r.name: held for r, held in contest(recipes, by_settings(sample))}
+    for name in results if args.hold_out in (ROWS, RUNS) else ():
+        if sentence := flattery(fair[name], results[name], args.hold_out, response.unit):
+            tell(f"{response.name}, {name}: {sentence}")
+    return results, {name: judge(response, held).brief for name, held in fair.items()}
+
+
 def predict(args: Namespace) -> None:
-    made = forecaster(load(args)[0], args.model)
-    _print(predictions(made, _points(args, made)))
+    study = load(args)[0]
+    made = forecaster(study, args.model)
+    points = _points(args, made)
+    _print(
+        sensors.judged(study, made, points, args.at_recordings)
+        if args.at_recordings
+        else predictions(made, points)
+    )
 
 
 def explain(args: Namespace) -> None:

@@ -1,6 +1,7 @@
 """The entry point of `cutfront`. Each command loads only what it needs."""
 
 import io
+import math
 import sys
 from collections.abc import Sequence
 
@@ -14,6 +15,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
+        if any(
+            not 0 < value < math.inf
+            for name in ("rate", "window")
+            if (value := getattr(args, name, None)) is not None
+        ):
+            raise InputError("--rate and --window take a number above zero.")
         if args.command in (None, "serve"):
             return _serve(args.port)
         from core.cli import commands

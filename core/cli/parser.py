@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 from argparse import ArgumentParser
+from pathlib import Path
 
 _ROLES = ("setting", "condition", "measured", "response", "run", "block")
 
@@ -21,6 +22,20 @@ def _source() -> ArgumentParser:
     )
     group.add_argument(
         "--confirm-units", action="store_true", help="accept the units that inspect shows"
+    )
+    group = parser.add_argument_group("recordings")
+    group.add_argument(
+        "--recordings",
+        type=Path,
+        metavar="DIR",
+        help="a folder or zip, with files named after the runs",
+    )
+    group.add_argument(
+        "--rate", type=float, metavar="HZ", help="for files that do not tell their sample rate"
+    )
+    group.add_argument("--window", type=float, metavar="SECONDS", help="default: 1")
+    group.add_argument(
+        "--raw", action="store_true", help="train the network on raw windows, as published"
     )
     return parser
 
@@ -65,7 +80,10 @@ def build_parser() -> ArgumentParser:
         return commands.add_parser(name, help=does, description=does, parents=parents)
 
     command("serve", "start the dashboard (the default)").add_argument("--port", type=int)
-    command("inspect", "describe a file as JSON", source)
+    inspect = command("inspect", "describe a table or a recording as JSON", source)
+    inspect.add_argument(
+        "--kind", choices=["table", "recording"], help="default: told from the file"
+    )
     command("save", "store a study", source).add_argument("--as", dest="name", required=True)
     validate = command("validate", "score models on cuts that they have not seen", source)
     validate.add_argument(
@@ -85,7 +103,12 @@ def build_parser() -> ArgumentParser:
         help="add it to the inputs",
     )
     validate.add_argument("--tolerance", type=float, help="report the share of cuts within it")
-    command("predict", "predict each response, with its 90 percent range", source, points, model)
+    predict = command(
+        "predict", "predict each response, with its 90 percent range", source, points, model
+    )
+    predict.add_argument(
+        "--at-recordings", type=Path, metavar="DIR", help="the points' own recordings"
+    )
     explain = command("explain", "give each input's share of a prediction", source, points, model)
     explain.add_argument("--of", metavar="R", help="the response (default: the first)")
     command("optimize", "list the best trade-offs that meet the limits", source, _goals(), model)

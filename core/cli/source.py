@@ -6,13 +6,19 @@ from argparse import Namespace
 from pathlib import Path
 
 from core.errors import InputError
+from core.examples import examples
 from core.forecaster import Forecaster
 from core.models.catalog import recipe_named
+from core.places import scratch
 from core.readers.grid import Upload
 from core.readers.table import read_table, upload_from
+from core.sensing.judge import DISTILLED
+from core.signals.importing import read_tracks
+from core.signals.matching import run_names
+from core.signals.recording import with_campaign
+from core.signals.sources import from_disk
 from core.study import store
 from core.study.columns import Role
-from core.study.examples import examples
 from core.study.guess import guess_cuts, with_roles
 from core.study.study import LONGEST_NAME, Study
 from core.study.survey import unread
@@ -43,7 +49,31 @@ def load(args: Namespace) -> tuple[Study, Upload | None]:
     if args.confirm_units:
         study = study.but(cuts=study.cuts.but(confirmed=True))
     tell(*study.cuts.notes, *unread(study.cuts))
-    return study, upload
+    return _with_recordings(study, args), upload
+
+
+def _with_recordings(study: Study, args: Namespace) -> Study:
+    given = {name: value for name in ("rate", "window", "raw") if (value := getattr(args, name))}
+    if not (args.recordings or given):
+        return study
+    campaign = study.campaign.but(**given)
+    if args.recordings:
+        sources = [s for s in from_disk(args.recordings) if Path(s.name).name != study.cuts.file]
+        tracks, problems = read_tracks(
+            sources, folder := scratch(), run_names(study.cuts).unique().tolist()
+        )
+        unmatched = dict.fromkeys(track.source for track in tracks if track.run is None)
+        tell(
+            *problems,
+            *[f"Named after no run, and left out: {listed(unmatched)}."] * bool(unmatched),
+        )
+        campaign = campaign.but(folder=folder, tracks=tracks, steady={})
+        if not campaign.by_run():
+            raise InputError(
+                f"No recording in {args.recordings} is named after a run of {study.cuts.file}. Name"
+                " them as run07.csv is."
+            )
+    return with_campaign(study, campaign)
 
 
 def _stored(source: str) -> Study:
@@ -70,11 +100,9 @@ def predicting(study: Study, *formulas: str) -> Study:
 
 
 def forecaster(study: Study, model: str | None) -> Forecaster:
-    models = (
-        {r.header: recipe_named(model).name for r in study.cuts.responses}
-        if model
-        else study.models
-    )
-    made = Forecaster(study.cuts, models, study.origin)
+    if model:
+        name = model if model == DISTILLED else recipe_named(model).name
+        study = study.but(models={response.header: name for response in study.cuts.responses})
+    made = Forecaster(study)
     tell(*made.problems)
     return made

@@ -30,9 +30,7 @@ def overall(fit: Fit) -> tuple[Floats, Shapley]:
     points = settings[
         spread_evenly(len(settings), 300 if count <= 5 else 100 if count < MOST_FOR_EXACT else 40)
     ]
-    return points, cached(
-        ("shapley", fit.recipe.name, fit.sample.digest), lambda: explain(fit, points)
-    )
+    return points, cached(("shapley", *fit.key), lambda: explain(fit, points))
 
 
 def importance(fit: Fit) -> Floats:

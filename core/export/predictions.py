@@ -7,18 +7,27 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from core.forecaster import Forecaster
+from core.models.model import Forecast
 from core.study.cuts import Cuts
 
 ENDS = ("", " low", " high")
 
 
 def predictions(
-    forecaster: Forecaster, points: pd.DataFrame, extra: Mapping[str, NDArray[Any]] | None = None
+    forecaster: Forecaster,
+    points: pd.DataFrame,
+    extra: Mapping[str, NDArray[Any]] | None = None,
+    instead: Mapping[str, Forecast] | None = None,
 ) -> pd.DataFrame:
+    """`instead` holds forecasts, by response, that replace the forecaster's own."""
     added: dict[str, Any] = {
         f"{response.header}{end}": values
         for response in forecaster.responses
-        for end, values in zip(ENDS, forecaster.forecast(response, points), strict=True)
+        for end, values in zip(
+            ENDS,
+            (instead or {}).get(response.header) or forecaster.forecast(response, points),
+            strict=True,
+        )
     }
     added |= {
         **(extra or {}),

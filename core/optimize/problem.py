@@ -129,6 +129,28 @@ class Problem:
             met &= bound.excess(bound.formula(outcomes)) <= 0
         return np.asarray(met.mean(axis=1))
 
+    def check(
+        self, point: pd.DataFrame, forecasts: Mapping[str, Forecast]
+    ) -> list[tuple[Bound, bool, float]]:
+        """For one cut with forecasts of its own: each limit, whether it is met, and its chance."""
+        forecasts = {
+            r.header: forecasts.get(r.header) or self.forecaster.forecast(r, point)
+            for r in self.responses
+        }
+        values = self.derive(
+            {str(h): c.to_numpy() for h, c in point.items()}
+            | {h: f.value for h, f in forecasts.items()}
+        )
+        outcomes = self.outcomes(values, forecasts)
+        return [
+            (
+                bound,
+                bool(bound.excess(bound.formula(values))[0] <= 0),
+                float(np.mean(bound.excess(bound.formula(outcomes)) <= 0)),
+            )
+            for bound in self.bounds
+        ]
+
     @cached_property
     def _scores(self) -> dict[str, Floats]:
         """Normal scores that go together as the responses' held-out errors do."""

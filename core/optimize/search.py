@@ -102,7 +102,7 @@ class Judged:
         missed = np.flatnonzero((self.miss > 0) & np.isfinite(self.costs).all(axis=1))
         near = np.r_[self.front, missed[np.argsort(self.miss[missed], kind="stable")[:1000]]]
         if len(near) < 2:
-            return near
+            return np.asarray(near)
         kept = moocore.is_nondominated(np.column_stack([self.costs[near], self.miss[near]]))
         return np.asarray(near[kept][: len(self.front) + 100])
 

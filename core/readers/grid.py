@@ -97,7 +97,7 @@ def _workbook(upload: Upload) -> CalamineWorkbook:
                     f"{upload.name} unpacks to over {MOST_UNPACKED_BYTES >> 20} MB. "
                     "Save the sheet with the cuts by itself."
                 )
-        return CalamineWorkbook.from_filelike(io.BytesIO(upload.content), load_merged_cells=True)
+        return CalamineWorkbook.from_filelike(io.BytesIO(upload.content))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise _unreadable(upload) from error
 
@@ -110,7 +110,8 @@ def _sheet_grid(upload: Upload) -> Grid:
             f'{upload.name} has no sheet "{upload.sheet}". '
             f"Choose {listed(book.sheet_names, last='or')}."
         )
-    sheet = book.get_sheet_by_name(name)
+    # The library knows no merged cells in OpenDocument, whose first part is its mimetype.
+    sheet = book.get_sheet_by_name(name, load_merged_cells=upload.content[30:38] != b"mimetype")
     _check_shape(upload, *(sheet.end or (0, 0)))
     grid = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
@@ -135,24 +136,27 @@ def decode(upload: Upload) -> str:
     return str(match)
 
 
+def split_rows(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+
+def separator_of(text: str, marks: str = "\t;|,") -> str:
+    """The mark that splits the most rows to one width."""
+
+    def evenness(mark: str) -> float:
+        widths = Counter(len(row) for row in islice(split_rows(text[:100_000], mark), 200))
+        rows = max((count for width, count in widths.items() if width > 1), default=0)
+        # Decimal commas and padding split rows evenly too, so these have to win clearly.
+        return rows * {",": 0.7, " ": 0.4}.get(mark, 1)
+
+    return max(marks, key=evenness)
+
+
 def _text_grid(upload: Upload) -> Grid:
     text = decode(upload)
     _check_shape(upload, max(text.count("\n"), text.count("\r")) - 1, 0)
-
-    def rows(separator: str, source: str) -> Iterator[list[str]]:
-        return csv.reader(
-            io.StringIO(source, newline=""), delimiter=separator, skipinitialspace=True
-        )
-
-    def evenness(separator: str) -> int:
-        widths = Counter(len(row) for row in islice(rows(separator, text[:100_000]), 200))
-        return max((count for width, count in widths.items() if width > 1), default=0)
-
-    # Decimal commas split rows evenly too, so the comma has to win clearly.
-    separator = max("\t;|,", key=lambda mark: evenness(mark) * (0.7 if mark == "," else 1))
     grid = []
-    for row in rows(separator, text):
-        if len(row) > MOST_COLUMNS:
-            _check_shape(upload, 0, len(row))
+    for row in split_rows(text, separator_of(text)):
+        _check_shape(upload, 0, len(row))
         grid.append(row)
     return grid

@@ -22,6 +22,7 @@ from core.study.cuts import Cuts
 from core.study.study import LONGEST_NAME, Study
 
 FORMAT = 1
+SIGNALS = "signals"
 _INDEX = "study.json"
 
 
@@ -71,10 +72,14 @@ def create(study: Study, upload: Upload | None = None) -> str:
     """Store a new study, with the file that it was read from, and return its id."""
     _check_free(study.name)
     study_id = uuid.uuid4().hex[:12]
-    with _saving():
+    with saving():
         if upload:
             suffix = re.sub("[^a-z]", "", Path(upload.name).suffix.lower())[:4] or "txt"
             write_atomically(folder(study_id) / f"original.{suffix}", upload.content)
+        for blob in {track.blob for track in study.campaign.tracks}:
+            write_atomically(
+                folder(study_id) / SIGNALS / blob, (study.campaign.folder / blob).read_bytes()
+            )
         _write(study_id, study, _write_table(study_id, study.cuts.original))
     return study_id
 
@@ -101,7 +106,7 @@ def original(study_id: str) -> Path | None:
 def change(study_id: str, edit: Callable[[Study], Study]) -> None:
     """Apply an edit to the study as it is on disk now, so that no other tab's edit is lost."""
     load(study_id)
-    with _saving(), FileLock(folder(study_id) / ".lock"):
+    with saving(), FileLock(folder(study_id) / ".lock"):
         before = load(study_id)
         after = edit(before)
         if after.name.casefold() != before.name.casefold():
@@ -113,14 +118,14 @@ def change(study_id: str, edit: Callable[[Study], Study]) -> None:
 
 
 def delete(study_id: str) -> None:
-    with _saving():
+    with saving():
         folder(study_id, "deleted").parent.mkdir(exist_ok=True)
         folder(study_id).rename(folder(study_id, "deleted"))
 
 
 def restore(study_id: str) -> None:
     name = free_name(next(e.name for e in entries("deleted") if e.id == study_id))
-    with _saving():
+    with saving():
         folder(study_id, "deleted").rename(folder(study_id))
     change(study_id, lambda study: study.but(name=name))
 
@@ -131,7 +136,7 @@ def _check_free(name: str) -> None:
 
 
 @contextmanager
-def _saving() -> Iterator[None]:
+def saving() -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -160,7 +165,8 @@ def _parsed(place: Path, content: bytes) -> Study:
     if stored["format"] > FORMAT:
         raise InputError("This study was saved by a newer CutFront. Update CutFront to open it.")
     cuts = _cuts(place / Path(stored["table"]).name, json.dumps(stored["study"]["cuts"]))
-    return Study.model_validate(stored["study"] | {"cuts": cuts})
+    campaign = stored["study"].get("campaign", {}) | {"folder": place / SIGNALS}
+    return Study.model_validate(stored["study"] | {"cuts": cuts, "campaign": campaign})
 
 
 @lru_cache(maxsize=32)

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from core.errors import InputError
+from core.study.campaign import Campaign
 from core.study.columns import Frozen
 from core.study.cuts import Cuts
 from core.study.goals import Goals
@@ -16,6 +17,7 @@ class Study(Frozen):
     goals: Goals = Field(default_factory=Goals)
     models: dict[str, str] = {}
     """By response's header, the model that the user chose over the default."""
+    campaign: Campaign = Field(default_factory=Campaign)
     credit: str = ""
     origin: str = ""
     """Set where the figures are not measurements. It goes with every result."""

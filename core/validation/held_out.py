@@ -85,12 +85,20 @@ def cross_validate(recipe: Recipe, split: Split) -> HeldOut:
     forecast = np.empty((3, len(sample.y)))
     for held, result in zip(folds, results, strict=True):
         forecast[:, held] = result
-    if not isinstance(results[0], Forecast):
-        # Each fold's range comes from the other folds' errors, never from its own.
-        errors = means(sample.y - forecast[0], sample.cut)
-        for held in folds:
-            others = errors[np.unique(sample.cut[~held])]
-            forecast[:, held] = band(forecast[0, held], reach_of(others), floor_of(sample.y[~held]))
+    return (
+        HeldOut(split, Forecast(*forecast))
+        if isinstance(results[0], Forecast)
+        else with_ranges(split, forecast[0])
+    )
+
+
+def with_ranges(split: Split, predicted: Floats) -> HeldOut:
+    """Each fold's range comes from the other folds' errors, never from its own."""
+    sample, forecast = split.sample, np.empty((3, len(predicted)))
+    errors = means(sample.y - predicted, sample.cut)
+    for held in (split.fold == k for k in np.unique(split.fold)):
+        others = errors[np.unique(sample.cut[~held])]
+        forecast[:, held] = band(predicted[held], reach_of(others), floor_of(sample.y[~held]))
     return HeldOut(split, Forecast(*forecast))
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.export.spreadsheet import for_excel
 from core.export.template import blank_table
-from core.readers.grid import Upload, sheet_names
+from core.readers.grid import MOST_BYTES, Upload, sheet_names
 from core.readers.table import Table, read_table
 from core.study import store
 from core.study.guess import guess_cuts
@@ -30,6 +30,7 @@ def bring_cuts() -> None:
     file = st.file_uploader(
         "One row per cut or reading, with its settings and what you measured",
         ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods"],
+        max_upload_size=MOST_BYTES >> 20,
     )
     with st.container(horizontal=True):
         with (

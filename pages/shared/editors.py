@@ -28,19 +28,18 @@ _ROLES = """
 """
 
 
-def _editor(
-    name: str, table: pd.DataFrame, apply: Callable[[Cuts, Any, str, Any], Cuts], **options: Any
+def editor(
+    name: str, table: pd.DataFrame, apply: Callable[[Study, Any, str, Any], Study], **options: Any
 ) -> None:
-    """A table that saves each changed cell as `apply(cuts, row, column, value)`."""
+    """A table that saves each changed cell as `apply(study, row, column, value)`."""
     key = own(f"{name} {st.session_state.get('editor resets', 0)}")
 
     def changed(study: Study) -> Study:
-        cuts = study.cuts
         for row, cells in st.session_state[key]["edited_rows"].items():
             for column, value in cells.items():
                 if value != table[column].iloc[row]:
-                    cuts = apply(cuts, table.index[row], column, value)
-        return study.but(cuts=cuts)
+                    study = apply(study, table.index[row], column, value)
+        return study
 
     def save() -> None:
         edit(changed)
@@ -48,6 +47,12 @@ def _editor(
             _reset()
 
     st.data_editor(table, key=key, on_change=save, placeholder="", **options)
+
+
+def _editor(
+    name: str, table: pd.DataFrame, apply: Callable[[Cuts, Any, str, Any], Cuts], **options: Any
+) -> None:
+    editor(name, table, lambda study, *cell: study.but(cuts=apply(study.cuts, *cell)), **options)
 
 
 def _reset() -> None:

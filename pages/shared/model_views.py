@@ -62,6 +62,7 @@ def _use_button(view: View, recipe: Recipe) -> None:
 
 def scores(view: View) -> None:
     response, names = view.fit.response, [recipe.name for recipe in view.recipes()]
+    in_use = view.fit.recipe.name
     with st.container(horizontal=True, vertical_alignment="bottom"):
         titles = {
             name: CATALOG[name].title + " (in use)" * (name == view.fit.recipe.name)
@@ -69,7 +70,11 @@ def scores(view: View) -> None:
         }
         recipe = CATALOG[
             st.selectbox(
-                "Model", names, names.index(view.fit.recipe.name), titles.__getitem__, width=240
+                "Model",
+                names,
+                names.index(in_use) if in_use in names else 0,
+                titles.__getitem__,
+                width=240,
             )
         ]
         usual = round_step(float(np.ptp(view.fit.sample.y)) / 8)

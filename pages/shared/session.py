@@ -5,9 +5,12 @@ from typing import Any
 
 import streamlit as st
 
+from core import jobs
 from core.errors import InputError
+from core.examples import Example, examples
+from core.sensing.lesson import is_learned, lesson_key, lesson_of
+from core.sensing.schedule import STEPS
 from core.study import store
-from core.study.examples import Example, examples
 from core.study.study import Study
 from pages.shared.frame import plain, script_of
 
@@ -18,7 +21,11 @@ def go(page: str, study_id: str | None = None) -> None:
 
 
 def open_example(example: Example, page: str) -> None:
-    go(page, store.named(example.title) or store.create(example.study()))
+    with st.spinner("Opening the example…"):
+        study_id = store.named(example.title) or store.create(example.study())
+    if example.simulated and not is_learned(study := store.load(study_id)):
+        jobs.start(lesson_key(study), STEPS, lambda: lesson_of(study))
+    go(page, study_id)
 
 
 def current() -> Study:

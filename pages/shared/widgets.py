@@ -12,6 +12,9 @@ from core import jobs
 from core.export.spreadsheet import for_excel
 from core.forecaster import Forecaster, Point, forecaster_of
 from core.models.catalog import DEFAULT
+from core.models.model import Forecast
+from core.sensing.judge import DISTILLED
+from core.sensing.lesson import is_learned
 from core.study.columns import Column
 from core.study.study import Study
 from core.validation.verdict import Grade
@@ -30,6 +33,11 @@ def plot(chart: go.Figure, key: str) -> None:
 def fitted(study: Study) -> Forecaster:
     """The study's models, ready to use."""
     forecaster = forecaster_of(study)
+    if DISTILLED in study.models.values() and not is_learned(study):
+        st.info(
+            "The study has changed, so the default model stands in for the distilled one. Train"
+            " again on Signals."
+        )
     if not forecaster.prepared:
         with st.spinner("Fitting the models and testing them on settings they have not seen…"):
             forecaster.prepare()
@@ -65,32 +73,47 @@ def grade_badge(grade: Grade) -> str:
     return f":{GRADE_COLORS[grade]}-badge[{grade.capitalize()}]"
 
 
+def range_metric(label: str, response: Column, forecast: Forecast, reason: str = "") -> None:
+    value, low, high = (each[0] for each in forecast)
+    doubt = (high - low) / 2
+    st.metric(
+        label,
+        plain(f"{rounded(value, doubt)} {response.unit}"),
+        f"90 % range {rounded(low, doubt)} to {rounded(high, doubt)}",
+        delta_color="off",
+        delta_arrow="off",
+        help=plain(f"{reason} The range is for one cut."),
+        width="content",
+    )
+
+
 def expectations(forecaster: Forecaster, point: Point, responses: Sequence[Column]) -> None:
     """Responses at a point, each with its range and its verdict."""
     with st.container(horizontal=True, gap="medium"):
         for response in responses:
-            value, low, high = (v[0] for v in forecaster.forecast(response, pd.DataFrame([point])))
-            fit, doubt = forecaster.fit(response), (high - low) / 2
+            fit = forecaster.fit(response)
             model = "" if fit.recipe.name == DEFAULT else f" {fit.recipe.title}"
-            st.metric(
-                f"{plain(response.name)} {grade_badge(fit.verdict.grade)}{model}",
-                plain(f"{rounded(value, doubt)} {response.unit}"),
-                f"90 % range {rounded(low, doubt)} to {rounded(high, doubt)}",
-                delta_color="off",
-                delta_arrow="off",
-                help=plain(f"{fit.verdict.reason} The range is for one new cut."),
-                width="content",
+            label = f"{plain(response.name)} {grade_badge(fit.verdict.grade)}{model}"
+            range_metric(
+                label,
+                response,
+                forecaster.forecast(response, pd.DataFrame([point])),
+                fit.verdict.reason,
             )
 
 
 @st.fragment(run_every=0.5)
-def job_progress(key: Hashable) -> None:
+def job_progress(
+    key: Hashable, show_log: Callable[[list[dict[str, float]]], None] | None = None
+) -> None:
     """A background job's progress. The page is drawn anew when it ends."""
     if not (job := jobs.peek(key)):
         st.rerun()
     left = "" if job.seconds_left is None else f", about {job.seconds_left:.0f} s left"
     st.progress(job.share, "Canceling…" if job.canceled.is_set() else f"{job.share:.0%} done{left}")
     st.button("Cancel", on_click=job.canceled.set)
+    if show_log and job.log:
+        show_log(job.log.copy())
 
 
 def download(label: str, table: Callable[[], pd.DataFrame], subject: str, **options: Any) -> None:

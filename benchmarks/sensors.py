@@ -1,0 +1,105 @@
+"""Learning from simulated recordings. These scores say nothing about accuracy on real cuts."""
+
+import os
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.common import cold_cache, report
+from core.charts.signals import waveform
+from core.examples import simulated_study
+from core.forecaster import Forecaster
+from core.sensing.judge import NETWORK, SENSORS, SETTINGS
+from core.sensing.lesson import learnable, lesson_of
+from core.sensing.new_cut import judge_cut
+from core.signals.importing import one_run
+from core.signals.simulated import Simulation
+from core.signals.sources import from_uploads
+from tests.test_sensing import write
+
+
+def from_disk(simulation):
+    with cold_cache() as home:
+        table, folder = write(simulation, Path(home) / "campaign")
+        began = time.perf_counter()
+        command = [sys.executable, "-m", "core", "validate", table, "--recordings", folder]
+        _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+        assert status == 0
+        return time.perf_counter() - began, usage.ru_maxrss / 2**20
+
+
+def learned(simulation, raw=False):
+    with cold_cache():
+        study = simulated_study(simulation)
+        study, began = study.but(campaign=study.campaign.but(raw=raw)), time.perf_counter()
+        lesson = lesson_of(study)
+        seconds = time.perf_counter() - began
+    models = SETTINGS, NETWORK, SENSORS
+    return seconds, {
+        m: np.array([lesson.held_out(m, r).scores["rmse"] for r in learnable(study)])
+        for m in models
+    }
+
+
+def one_recording():
+    content = list(Simulation(count=1, seconds=60, rate=10_000).files())[1]
+    with cold_cache():
+        study = simulated_study(Simulation(rate=10_000))
+        lesson, x = lesson_of(study), Forecaster(study).encode(study.cuts.used.head(1))
+        for what, target, use in (
+            (
+                "Read and chart",
+                "< 1 s",
+                lambda r: waveform({"run": r}, [c.name for c in r.raw], (0, 60)).to_json(),
+            ),
+            ("Read and judge", "< 2 s", lambda r: judge_cut(study, lesson, x, r)),
+        ):
+            began = time.perf_counter()
+            use(one_run(study.campaign, from_uploads([content])))
+            report(
+                f"{what} 60 s × 7 channels × 10 kHz of CSV",
+                f"{time.perf_counter() - began:.2f} s",
+                target,
+            )
+
+
+def main():
+    full = Simulation(seconds=50, rate=10_000)
+    seconds, peak = from_disk(full)
+    report(
+        "68 runs × 50 s × 7 channels × 10 kHz, from CSV to distilled",
+        f"{seconds:.0f} s, {peak:.2f} GB",
+        "< 180 s, < 2 GB",
+    )
+    if "--ten-times" in sys.argv:
+        longer, peak = from_disk(replace(full, count=680))
+        report(
+            "Ten times the runs",
+            f"{longer / seconds:.1f}× the time, {peak:.2f} GB",
+            "≤ 12×, the same memory",
+        )
+    for telling, target in (True, "≤ 0.35"), (False, "≤ 1.1"):
+        errors = learned(Simulation(telling=telling))[1]
+        report(
+            f"RMSE over settings alone (Ra, σL, σR), signals {'telling' if telling else 'blank'}",
+            str((errors[SENSORS] / errors[SETTINGS]).round(2)),
+            target,
+        )
+    small = Simulation(count=30, seconds=4, rate=10_000)
+    (fast, ours), (slow, theirs) = learned(small), learned(small, raw=True)
+    report("Against raw windows, 30 runs × 4 s", f"{slow / fast:.0f}× as fast", "≥ 20×")
+    for model in SENSORS, NETWORK:
+        report(
+            f"RMSE of `{model}` over the raw network's",
+            str((ours[model] / theirs[NETWORK]).round(2)),
+            "≤ 1",
+        )
+    one_recording()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,139 @@
+"""The commands' work on recordings."""
+
+import re
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from core.errors import InputError
+from core.export.predictions import predictions
+from core.forecaster import Forecaster
+from core.models.model import Forecast
+from core.readers.recordings.channel import Channel
+from core.readers.recordings.formats import READERS, ending
+from core.sensing.lesson import learnable, lesson_of
+from core.sensing.new_cut import judge_cut
+from core.signals.importing import filled, one_run
+from core.signals.matching import match
+from core.signals.recording import Recording
+from core.signals.sources import from_disk
+from core.study.columns import Role
+from core.study.quantities import plain_words, recognize
+from core.study.study import Study
+from core.wording import amount
+
+_EITHER = ("csv", "tsv", "txt", "xlsx", "xls")
+_TABLES = (*_EITHER, "xlsm", "ods", "")
+
+
+def as_recording(args: Namespace) -> list[Channel] | None:
+    """The channels of SOURCE, if it is a recording rather than a table of cuts."""
+    path, kind = Path(args.source), ending(args.source)
+    if (
+        args.kind == "table"
+        or not path.is_file()
+        or any(getattr(args, role, None) for role in Role)
+    ):
+        return None
+    if args.kind or kind not in _TABLES:
+        return from_disk(path)[0].read()
+    try:
+        channels = from_disk(path)[0].read() if kind in READERS else []
+    except InputError:
+        return None
+    return channels if channels and _are_signals(channels) else None
+
+
+def _are_signals(channels: list[Channel]) -> bool:
+    """Signals name no result of a cut, and are timed, nameless or smooth."""
+    named = [recognize(c.name, c.unit, None) for c in channels if len(plain_words(c.name)) > 1]
+    if any(quantity and quantity.role is Role.RESPONSE for quantity in named):
+        return False
+    if any(c.rate for c in channels) or all(re.fullmatch(r"column \d+", c.name) for c in channels):
+        return max(len(c.values) for c in channels) > 50
+    varied = [values for c in channels if len(np.unique(values := filled(c).values)) > 20]
+    smooth = [np.std(np.diff(values)) < 0.7 * np.std(values) for values in varied]
+    return len(channels[0].values) >= 200 and 2 * sum(smooth) > len(smooth)
+
+
+def described(channels: list[Channel], rate: float | None) -> tuple[dict[str, Any], list[str]]:
+    present = [
+        filled(Channel(c.name, c.unit, c.rate or rate, c.values)) for c in channels if len(c.values)
+    ]
+    recording = Recording(present)
+    cut_means = {channel.name: recording.cut_mean(channel) for channel in recording.channels}
+    listed = [
+        {
+            "name": channel.name,
+            "unit": channel.unit or None,
+            "rate_hz": channel.rate or rate,
+            "samples": len(values := channel.values[np.isfinite(channel.values)]),
+            "mean": float(values.mean()) if len(values) else None,
+            "cut_mean": cut_means.get(channel.name),
+        }
+        for channel in channels
+    ]
+    timed = all(channel.rate for channel in present)
+    notes = [
+        *recording.notes(),
+        *["The file does not tell its sample rate; give it with --rate."] * (not timed),
+    ]
+    return {
+        "channels": listed,
+        "steady_cut_s": list(recording.cut.steady) if timed else None,
+    }, notes
+
+
+def _recordings(study: Study, points: pd.DataFrame, folder: Path) -> Iterator[Recording | None]:
+    """Each point's recording: by its run if the table names one, else by its place in the table."""
+    given = {str(header).casefold(): cells for header, cells in points.items()}
+    named = [
+        given[c.header.casefold()]
+        for c in study.cuts.having(Role.RUN)
+        if c.header.casefold() in given
+    ]
+    runs = (
+        [amount(name).removesuffix(".0") for name in named[0]]
+        if named
+        else [str(at + 1) for at in range(len(points))]
+    )
+    sources = from_disk(folder)
+    found = match([source.name for source in sources], runs)
+    if len(points) == 1 and not any(run for run, _ in found.values()):
+        found = dict.fromkeys(found, (runs[0], ""))
+    if not any(run for run, _ in found.values()):
+        raise InputError(
+            f"No file in {folder} is named after a run of the points. Give the points a run column."
+        )
+    for run in runs:
+        own = [
+            source
+            for source in sources
+            if found[source.name][0] == run and ending(source.name) in READERS
+        ]
+        yield one_run(study.campaign, own) if own else None
+
+
+def judged(study: Study, made: Forecaster, points: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    if not study.campaign.tracks:
+        raise InputError(
+            "--at-recordings needs recordings to learn from. Add them with --recordings."
+        )
+    lesson, x = lesson_of(study), made.encode(points)
+    judgments = [
+        judge_cut(study, lesson, x[at : at + 1], each)
+        for at, each in enumerate(_recordings(study, points, folder))
+    ]
+    forecasts = {
+        h: Forecast(*np.hstack([each.forecasts[h] for each in judgments])) for h in lesson.responses
+    }
+    table = predictions(made, points, instead=forecasts)
+    table["caution"] = [
+        f"{caution} {each.notice}".strip()
+        for caution, each in zip(table["caution"], judgments, strict=True)
+    ]
+    return table.assign(verdict=made.with_origin(" ".join(map(lesson.verdict, learnable(study)))))

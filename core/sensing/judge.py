@@ -1,0 +1,87 @@
+"""The sensor models fitted to some cuts, with the choice among them made on those cuts alone."""
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Floats, Mask, fold_of, numbered
+from core.models.gaussian import Gaussian
+from core.sensing.dataset import Runs
+from core.sensing.light import Light
+
+SETTINGS, LIGHT, NETWORK, SENSORS, DISTILLED = (
+    "settings",
+    "light",
+    "network",
+    "sensors",
+    "distilled",
+)
+TITLES = {
+    SETTINGS: "Settings alone",
+    LIGHT: "Light model",
+    NETWORK: "Network",
+    SENSORS: "With sensors (in use)",
+    DISTILLED: "Distilled network",
+}
+_CLEARLY = 0.7
+"""The network stops on the cuts that it is compared on, so it must win by this much."""
+
+
+def per_cut(by_window: Floats, runs: Runs) -> Floats:
+    """The mean over each cut's windows; NaN for a cut with none."""
+    return pd.DataFrame(by_window).groupby(runs.owner).mean().reindex(range(len(runs.x))).to_numpy()
+
+
+class Judge:
+    def __init__(self, runs: Runs, levels: Mask, fold: int) -> None:
+        from core.sensing.network import Network
+
+        stop = np.zeros(len(runs.x), dtype=bool)
+        stop[runs.recorded] = fold_of(numbered(runs.group[runs.recorded]), seed=1) == 0
+        self.lights = [Light(runs, y) for y in runs.y.T]
+        self.network = Network(runs, levels, ~stop[runs.owner], stop[runs.owner], fold)
+        taught = per_cut(self.network.predict(runs), runs)
+        self.surrogates = [Gaussian(runs.sample(y)) for y in taught.T]
+        self.trusts_network = np.array(
+            [_wins(runs, at, taught[:, at], stop) for at in range(runs.y.shape[1])]
+        )
+
+    def by_window(self, runs: Runs) -> dict[str, Floats]:
+        features = np.concatenate([each.features for each in runs.windows if each])
+        light = np.column_stack(
+            [each.predict(runs.x[runs.owner], features) for each in self.lights]
+        )
+        network = self.network.predict(runs)
+        return {
+            LIGHT: light,
+            NETWORK: network,
+            SENSORS: np.where(self.trusts_network, network, light),
+        }
+
+    def by_cut(self, runs: Runs) -> dict[str, Floats]:
+        """Cut × response for each model. A cut with no recording gets what its settings give."""
+        direct = np.column_stack([each.direct.predict(runs.x) for each in self.lights])
+        light = np.column_stack([each.predict(runs.x, runs.features) for each in self.lights])
+        network = per_cut(self.network.predict(runs), runs) if runs.recorded.any() else direct
+        network = np.where(runs.recorded[:, None], network, direct)
+        return {
+            SETTINGS: direct,
+            LIGHT: light,
+            NETWORK: network,
+            SENSORS: np.where(self.trusts_network, network, light),
+            DISTILLED: np.column_stack([each.predict(runs.x) for each in self.surrogates]),
+        }
+
+
+def _wins(runs: Runs, response: int, taught: Floats, stop: Mask) -> bool:
+    """Whether the network clearly beats the light model on cuts that neither learned from."""
+    y = runs.y[:, response]
+    test = stop & ~np.isnan(y)
+    if test.sum() < 5 or (~stop & ~np.isnan(y)).sum() < 5:
+        return False
+    rival = Light(runs.take(~stop), y[~stop]).predict(runs.x[test], runs.features[test])
+    ours, theirs = np.abs(taught[test] - y[test]), np.abs(rival - y[test])
+    gain = theirs - ours
+    return bool(
+        np.mean(ours**2) < _CLEARLY**2 * np.mean(theirs**2)
+        and gain.mean() > 2 * gain.std(ddof=1) / np.sqrt(len(gain))
+    )

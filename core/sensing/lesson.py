@@ -1,0 +1,194 @@
+"""What was learned from a study's recordings: held-out predictions, and the final models."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Floats, Ints, Mask, fold_of
+from core.cache import cached, is_cached
+from core.errors import InputError
+from core.models.sample import Sample, sample_of
+from core.readers.recordings.channel import Channel
+from core.sensing.dataset import Runs, cut_table, layout_of, runs_of
+from core.sensing.judge import DISTILLED, NETWORK, SENSORS, SETTINGS, Judge, per_cut
+from core.signals.cut import is_current, is_force
+from core.signals.features import LOG_ENERGIES, Layout
+from core.signals.recording import identity
+from core.study.columns import Column, by_interest
+from core.study.study import Study
+from core.validation.folds import Split
+from core.validation.held_out import HeldOut, with_ranges
+from core.wording import amount, listed
+
+_HELPS = 0.85
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    responses: list[str]
+    layout: Layout
+    runs: Runs
+    """Without their windows."""
+    recorded: Mask
+    fold: Ints
+    cuts: dict[str, Floats]
+    """By model, each cut's held-out predictions."""
+    windows: dict[str, Floats]
+    owner: Ints
+    reliance: Floats
+    """Response × channel: by what factor the held-out error grows without the channel."""
+    usual: tuple[Floats, Floats]
+    """The least and the greatest energy in each channel's bands."""
+    judge: Judge
+    losses: pd.DataFrame
+
+    def held_out(self, model: str, response: Column, recorded_only: bool = True) -> HeldOut:
+        if response.header not in self.responses:
+            raise InputError(
+                f'"{response.name}" comes from the recordings, so no sensor model predicts it.'
+            )
+        at = self.responses.index(response.header)
+        y = np.where(self.recorded | (not recorded_only), self.runs.y[:, at], np.nan)
+        sample: Sample = self.runs.sample(y)
+        split = Split(sample, self.fold[~np.isnan(y)], np.arange(len(sample.y)))
+        return with_ranges(split, self.cuts[model][~np.isnan(y), at])
+
+    def by_window(self, model: str, response: Column) -> pd.DataFrame:
+        at = self.responses.index(response.header)
+        table = {"actual": self.runs.y[self.owner, at], "predicted": self.windows[model][:, at]}
+        return pd.DataFrame(table, index=self.runs.rows[self.owner]).dropna()
+
+    def fidelity(self, response: Column) -> float:
+        """The R² of the surrogate against the network, on cuts that neither has seen."""
+        at = self.responses.index(response.header)
+        teacher, pupil = (self.cuts[model][self.recorded, at] for model in (NETWORK, DISTILLED))
+        return float(1 - np.mean((teacher - pupil) ** 2) / teacher.var())
+
+    def helps(self, response: Column) -> bool:
+        alone, fused = (self.held_out(m, response).scores["rmse"] for m in (SETTINGS, SENSORS))
+        return fused < _HELPS * alone
+
+    def verdict(self, response: Column) -> str:
+        alone, fused = (self.held_out(m, response).scores["rmse"] for m in (SETTINGS, SENSORS))
+        errors = (
+            f"typically off by {amount(fused, response.unit, 2)} with them and"
+            f" {amount(alone, response.unit, 2)} without"
+        )
+        if not self.helps(response):
+            return f"The sensors do not help: {response.name} is {errors}."
+        reliance = pd.Series(
+            self.reliance[self.responses.index(response.header)], list(self.layout)
+        )
+        needed = reliance[reliance > 1.15].sort_values(ascending=False).index
+        which = f"It rests on {listed(needed)}." if len(needed) else "No one channel stands out."
+        return (
+            f"The sensors help: {response.name} is {errors}, {1 - fused / alone:.0%} less. {which}"
+        )
+
+
+def learnable(study: Study) -> list[Column]:
+    """The responses with enough cuts, but for those that the recordings themselves give."""
+    responses = []
+    for response in by_interest(study.cuts.responses):
+        try:
+            sample_of(study.cuts, response)
+        except InputError:
+            continue
+        responses += [response] * (response.header not in study.campaign.joined)
+    if not responses:
+        raise InputError(
+            "No response has enough cuts to learn from the recordings. Check the roles on the Data"
+            " page."
+        )
+    return responses
+
+
+def lesson_key(study: Study) -> tuple[object, ...]:
+    campaign, responses = study.campaign, learnable(study)
+    table, names = cut_table(study, responses)
+    tracks = campaign.by_run()
+    signals = [identity(campaign, tracks[name]) if name in tracks else None for name in names]
+    described = repr(
+        (table.inputs, signals, [r.header for r in responses], campaign.window, campaign.raw)
+    ).encode()
+    return (
+        "lesson",
+        hashlib.sha256(
+            described + b"".join(a.tobytes() for a in (table.x, table.y, table.group, table.rows))
+        ).hexdigest(),
+    )
+
+
+def is_learned(study: Study) -> bool:
+    return bool(study.campaign.tracks) and is_cached(lesson_key(study))
+
+
+def lesson_of(study: Study) -> Lesson:
+    return cached(lesson_key(study), lambda: _learn(study))
+
+
+def level_channels(study: Study, layout: Layout) -> Mask:
+    units = {setup.name: setup.unit for setup in map(study.campaign.setup, study.campaign.tracks)}
+    channels = [Channel(name, units[name], None, np.empty(0)) for name in layout]
+    return np.array([is_force(channel) or is_current(channel) for channel in channels])
+
+
+def _learn(study: Study) -> Lesson:
+    responses, layout = learnable(study), layout_of(study)
+    runs, levels = runs_of(study, responses), level_channels(study, layout)
+    fold = fold_of(runs.group)
+    cuts: dict[str, Floats] = {}
+    windows: dict[str, Floats] = {}
+    blind, losses = np.zeros((len(layout), *runs.y.shape)), []
+    for at in np.unique(fold):
+        held = fold == at
+        judge, test = Judge(runs.take(~held), levels, int(at) + 1), runs.take(held)
+        losses += judge.network.losses
+        for model, values in judge.by_cut(test).items():
+            cuts.setdefault(model, np.zeros(runs.y.shape))[held] = values
+        for model, values in judge.by_window(test).items() if test.recorded.any() else ():
+            windows.setdefault(model, np.zeros((len(runs.owner), len(responses))))[
+                held[runs.owner]
+            ] = values
+        for channel in range(len(layout)):
+            blind[channel, held] = judge.by_cut(test.without(channel))[SENSORS]
+    judge = Judge(runs, levels, 0)
+    errors = [np.nanmean((each - runs.y) ** 2, axis=-2) for each in (blind, cuts[SENSORS])]
+    energies = pd.DataFrame(runs.features[:, :, LOG_ENERGIES].reshape(len(fold), -1))
+    return Lesson(
+        [response.header for response in responses],
+        layout,
+        replace(runs, windows=[]),
+        runs.recorded,
+        fold,
+        cuts,
+        windows,
+        runs.owner,
+        np.sqrt(errors[0] / errors[1]).T,
+        (
+            energies.min().to_numpy().reshape(len(layout), -1),
+            energies.max().to_numpy().reshape(len(layout), -1),
+        ),
+        judge,
+        pd.DataFrame(losses + judge.network.losses),
+    )
+
+
+def shuffled_errors(study: Study, responses: Sequence[Column]) -> Floats:
+    """Each response's RMSE as published: windows shuffled 80/20, then averaged per cut."""
+
+    def compute() -> Floats:
+        from core.sensing.network import Network
+
+        runs = runs_of(study, responses)
+        held = np.random.default_rng(0).permutation(len(runs.owner)) % 5 == 0
+        predicted = Network(runs, level_channels(study, layout_of(study)), ~held, held).predict(
+            runs
+        )
+        errors = per_cut(np.where(held[:, None], predicted, np.nan), runs) - runs.y
+        return np.asarray(np.sqrt(np.nanmean(errors**2, axis=0)))
+
+    return cached(("shuffled", lesson_key(study)), compute)

@@ -1,0 +1,83 @@
+"""Judging a cut that was just made, from its settings and its recording."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Floats
+from core.errors import InputError
+from core.models.model import Forecast, band, floor_of, reach_of
+from core.sensing.judge import SENSORS, SETTINGS
+from core.sensing.lesson import Lesson
+from core.signals.features import LOG_ENERGIES, Windows, windows_of
+from core.signals.recording import Recording
+from core.study.study import Study
+from core.wording import listed
+
+_FAR_OUTSIDE = np.log(4)
+"""In energy: twice the amplitude of any training cut, or half."""
+
+
+@dataclass(frozen=True)
+class Judgment:
+    forecasts: dict[str, Forecast]
+    course: pd.DataFrame
+    """Each response in each window, by time."""
+    notice: str
+
+
+def judge_cut(study: Study, lesson: Lesson, x: Floats, recording: Recording | None) -> Judgment:
+    """`x` is one row of settings. With no recording, they alone decide."""
+    windows = _windows(study, lesson, recording) if recording else None
+    runs = replace(
+        lesson.runs,
+        x=x,
+        y=x[:, :0],
+        rows=np.zeros(1, dtype=np.intp),
+        group=np.zeros(1, dtype=np.intp),
+        windows=[windows],
+    )
+    values, missing = lesson.judge.by_cut(runs)[SENSORS], np.isnan(runs.features[0, :, 0])
+    forecasts = {}
+    for at, header in enumerate(lesson.responses):
+        blinded = windows is None or (lesson.reliance[at, missing] > 1.15).any()
+        held = lesson.held_out(SETTINGS if blinded else SENSORS, study.cuts.column(header))
+        forecasts[header] = band(
+            values[:, at], reach_of(held.errors), floor_of(held.split.sample.y)
+        )
+    if windows is None:
+        return Judgment(
+            forecasts,
+            pd.DataFrame(),
+            "No recording was found, so this rests on the settings alone.",
+        )
+    course = pd.DataFrame(lesson.judge.by_window(runs)[SENSORS], windows.times, lesson.responses)
+    energies, (least, greatest) = runs.features[0, :, LOG_ENERGIES], lesson.usual
+    slack = np.maximum(_FAR_OUTSIDE, 0.25 * (greatest - least))
+    strange = ((energies > greatest + slack) | (energies < least - slack)).any(axis=1)
+    names = np.array(list(lesson.layout))
+    notices = [
+        *[
+            f"The signal in {listed(names[strange])} is unlike any seen in training, so do not rely"
+            " on this."
+        ]
+        * bool(strange.any()),
+        *[f"Missing or dead: {listed(names[missing])}."] * bool(missing.any()),
+    ]
+    return Judgment(forecasts, course, " ".join(notices))
+
+
+def _windows(study: Study, lesson: Lesson, recording: Recording) -> Windows:
+    known = [channel for channel in recording.raw if channel.name in lesson.layout]
+    if not known:
+        raise InputError(
+            f"The recording has {listed(channel.name for channel in recording.raw)}, but the model "
+            f"knows {listed(lesson.layout)}. Save it as the campaign's files were saved."
+        )
+    if not all(channel.rate for channel in known):
+        raise InputError(
+            "The recording does not tell its sample rate. Give it on the Signals page, or with"
+            " --rate."
+        )
+    return windows_of(Recording(known), lesson.layout, study.campaign.window, study.campaign.raw)

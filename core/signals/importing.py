@@ -1,0 +1,158 @@
+"""Reading recordings into a campaign, a file at a time so that memory stays level."""
+
+import hashlib
+import io
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from core.errors import InputError
+from core.files import write_atomically
+from core.readers.recordings.channel import Channel
+from core.signals.matching import match, words_of
+from core.signals.recording import Recording, set_up
+from core.signals.sources import Source
+from core.study.campaign import Campaign, Track
+from core.study.store import saving
+
+_NAMELESS = re.compile(r"(?i)(column|channel) \d+|data")
+
+
+def filled(channel: Channel) -> Channel:
+    """The channel in single precision, with a straight line through any missing samples."""
+    values = channel.values.astype(np.float32)
+    if len(missing := np.flatnonzero(~np.isfinite(values))):
+        present = np.flatnonzero(np.isfinite(values))
+        values[missing] = np.interp(missing, present, values[present]) if len(present) else 0
+    return Channel(channel.name, channel.unit, channel.rate, values)
+
+
+def stored(
+    source: str, channels: Sequence[Channel], folder: Path, run: str | None = None
+) -> list[Track]:
+    tracks = []
+    for channel in (filled(each) for each in channels if len(each.values)):
+        np.save(buffer := io.BytesIO(), channel.values)
+        blob = f"{hashlib.sha256(buffer.getbuffer()).hexdigest()[:24]}.npy"
+        with saving():
+            write_atomically(folder / blob, buffer.getvalue())
+        tracks.append(
+            Track(
+                source=source,
+                run=run,
+                name=channel.name,
+                unit=channel.unit,
+                rate=channel.rate,
+                samples=len(channel.values),
+                blob=blob,
+            )
+        )
+    return tracks
+
+
+def _stored(source: Source, folder: Path) -> list[Track] | str:
+    """The file's tracks, or why it has none."""
+    try:
+        channels = source.read()
+    except InputError as error:
+        return str(error)
+    return stored(source.name, channels, folder)
+
+
+def read_tracks(
+    sources: Sequence[Source],
+    folder: Path,
+    runs: Sequence[str],
+    progress: Callable[[float], object] = float,
+) -> tuple[list[Track], list[str]]:
+    """Store the files' channels and match them to runs. A bad file is only named."""
+    tracks, problems = [], []
+    # Two at a time, as each takes several times its size in memory.
+    work = Parallel(n_jobs=2, prefer="threads", return_as="generator")
+    for done, result in enumerate(work(delayed(_stored)(source, folder) for source in sources)):
+        if isinstance(result, str):
+            problems.append(result)
+        else:
+            tracks += result
+        progress((done + 1) / len(sources))
+    return _matched(tracks, runs), problems
+
+
+def _matched(tracks: list[Track], runs: Sequence[str]) -> list[Track]:
+    files: dict[str, list[Track]] = defaultdict(list)
+    for track in tracks:
+        files[track.source].append(track)
+    found = match(list(files), runs)
+    uses = Counter((found[track.source][0], track.name) for track in tracks)
+    clashing = {name for (run, name), count in uses.items() if run and count > 1}
+    several = any(
+        count > 1 for run, count in Counter(run for run, _ in found.values()).items() if run
+    )
+    shared = (
+        set.intersection(*(set(rest.split()) for run, rest in found.values() if run))
+        if several
+        else set()
+    )
+    matched = []
+    for source, own in files.items():
+        run, rest = found[source]
+        # With a file for each sensor, a name like "column 1" needs the sensor's too.
+        sensor = " ".join(word for word in rest.split() if word not in shared) * several
+        matched += (run is None and _split_by_run(own, runs)) or [
+            t.but(
+                run=run,
+                name=(
+                    f"{sensor} {t.name}".strip()
+                    if t.name in clashing or _NAMELESS.fullmatch(t.name)
+                    else t.name
+                ),
+            )
+            for t in own
+        ]
+    return matched
+
+
+def _split_by_run(tracks: list[Track], runs: Sequence[str]) -> list[Track]:
+    """The tracks of a file that holds several runs, as `Fx_300` and `Fx_600` or `run1/Fx` do."""
+    found = match([f"{track.name}.x" for track in tracks], runs)
+    pairs = list(found.values())
+    if len({run for run, _ in pairs} - {None}) < 2 or any(
+        _NAMELESS.fullmatch(t.name) or words_of(t.name)[0] in ("ch", "ai") for t in tracks
+    ):
+        return []
+    return [
+        (
+            track.but(source=f"{track.source}: {run}", run=run, name=rest.title() or "Signal")
+            if run
+            else track
+        )
+        for track, (run, rest) in zip(tracks, pairs, strict=True)
+    ]
+
+
+def added(campaign: Campaign, tracks: Sequence[Track]) -> Campaign:
+    """The campaign with new tracks. A file of the same name replaces the old one."""
+    sources = {track.source for track in tracks}
+    return campaign.but(tracks=[*(t for t in campaign.tracks if t.source not in sources), *tracks])
+
+
+def one_run(campaign: Campaign, sources: Sequence[Source]) -> Recording:
+    """Files of a single cut, with their channels named and set up as the campaign's are."""
+    known, channels = {track.name for track in campaign.tracks}, []
+    for source in sources:
+        words = set(words_of(source.name))
+        for channel in (filled(each) for each in source.read() if len(each.values)):
+            own = [
+                name for name in sorted(known) if name.casefold().endswith(channel.name.casefold())
+            ]
+            # The campaign may have put the sensor's name, from the file's, before the channel's.
+            fits = (name for name in own if set(words_of(name[: -len(channel.name)])) <= words)
+            channels.append(
+                set_up(campaign, replace(channel, name=max(fits, key=len, default=channel.name)))
+            )
+    return Recording([channel for channel in channels if channel])

@@ -1,0 +1,139 @@
+"""One run's recording as the user has set it up, and what it adds to the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.cache import cached
+from core.errors import InputError
+from core.readers.recordings.channel import Channel
+from core.signals.cut import Cut, during, fault, find_cut, is_current, is_force, zeroed
+from core.signals.matching import run_names
+from core.study.campaign import Campaign, Track
+from core.study.columns import Column, Role
+from core.study.study import Study
+from core.wording import listed
+
+_MOST_JOINED = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    raw: Sequence[Channel]
+    steady: tuple[float, float] | None = None
+    """The user's correction."""
+
+    @cached_property
+    def cut(self) -> Cut:
+        found = find_cut(self.raw)
+        return found.corrected(*self.steady) if self.steady else found
+
+    @cached_property
+    def channels(self) -> list[Channel]:
+        return [
+            zeroed(channel, self.cut) if len(channel.values) else channel for channel in self.raw
+        ]
+
+    @cached_property
+    def faults(self) -> dict[str, str]:
+        return {channel.name: found for channel in self.raw if (found := fault(channel))}
+
+    @property
+    def live(self) -> list[Channel]:
+        return [channel for channel in self.channels if self.faults.get(channel.name) != "dead"]
+
+    def cut_mean(self, channel: Channel) -> float:
+        return float(during(channel, self.cut.steady).mean(dtype=float))
+
+    def notes(self) -> list[str]:
+        notes = []
+        for kind in "dead", "clipped":
+            if names := [name for name, found in self.faults.items() if found == kind]:
+                notes.append(f"{kind.capitalize()}: {listed(names)}.")
+        if any(map(is_force, self.raw)):
+            notes.append(
+                [
+                    "There is no idle stretch, so no offset is taken off the forces.",
+                    "The forces' offset is taken off. Their drift is not, as only one end is idle.",
+                    "The forces' offset and drift are taken off, by the idle ends.",
+                ][len(self.cut.idle)]
+            )
+        return notes
+
+
+def set_up(campaign: Campaign, channel: Channel) -> Channel | None:
+    """A channel with the campaign's name, unit, scale and rate; None if it is not in use."""
+    rate = channel.rate or campaign.rate
+    if (setup := campaign.setups.get(channel.name)) is None:
+        return Channel(channel.name, channel.unit, rate, channel.values)
+    return (
+        Channel(setup.name, setup.unit, rate, channel.values * np.float32(setup.scale))
+        if setup.used
+        else None
+    )
+
+
+def load(campaign: Campaign, tracks: Sequence[Track]) -> Recording:
+    try:
+        stored = [
+            Channel(t.name, t.unit, t.rate, np.load(campaign.folder / t.blob)) for t in tracks
+        ]
+    except (OSError, ValueError, EOFError) as error:
+        raise InputError(
+            f"The stored copy of {tracks[0].source} is damaged. Add that file again."
+        ) from error
+    channels = {each.name: each for channel in stored if (each := set_up(campaign, channel))}
+    return Recording(list(channels.values()), campaign.steady.get(tracks[0].run or ""))
+
+
+def identity(campaign: Campaign, tracks: Sequence[Track]) -> tuple[object, ...]:
+    """All that a run's signals depend on, for a cache key."""
+    parts = [(t.blob, t.rate or campaign.rate, campaign.setup(t)) for t in tracks]
+    return *parts, campaign.steady.get(tracks[0].run or "")
+
+
+@dataclass(frozen=True)
+class Digest:
+    means: dict[tuple[str, str], float]
+    """Of forces and currents over the steady cut, by name and unit."""
+    faults: dict[str, str]
+
+
+def digest(campaign: Campaign, tracks: Sequence[Track]) -> Digest:
+    def compute() -> Digest:
+        recording = load(campaign, tracks)
+        wanted = [c for c in recording.live if is_force(c) or is_current(c)]
+        return Digest({(c.name, c.unit): recording.cut_mean(c) for c in wanted}, recording.faults)
+
+    return cached(("digest", identity(campaign, tracks)), compute)
+
+
+def with_campaign(study: Study, campaign: Campaign) -> Study:
+    """The study with these recordings, and their mean forces and currents as measured columns."""
+    cuts, before = study.cuts, study.campaign.joined
+    means: dict[tuple[str, str], dict[str, str]] = {}
+    for run, tracks in campaign.by_run().items():
+        for channel, mean in digest(campaign, tracks).means.items():
+            means.setdefault(channel, {})[run] = f"{mean:.6g}"
+    cells = cuts.original.drop(columns=list(before))
+    columns = [column for column in cuts.columns if column.header not in before]
+    for (name, unit), by_run in list(means.items())[:_MOST_JOINED]:
+        column = Column(
+            header="", name=f"Mean {name}", unit=unit, role=Role.MEASURED, quantity="signal"
+        )
+        if (header := column.label) not in cells:
+            cells[header] = (
+                run_names(cuts).map(by_run).reindex(cells.index).fillna("").astype("str")
+            )
+            columns.append(cuts.column(header) if header in before else column.but(header=header))
+    joined = [header for header in cells.columns if header in before or header not in cuts.original]
+    corrections = {
+        row: {h: text for h, text in fixed.items() if h in cells}
+        for row, fixed in cuts.corrections.items()
+    }
+    return study.but(
+        cuts=cuts.but(original=cells, columns=columns, corrections=corrections),
+        campaign=campaign.but(joined=joined),
+    )

@@ -1,0 +1,89 @@
+"""The files of a campaign, from uploads, zips or a folder, each read only when its turn comes."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from core.errors import InputError
+from core.readers.recordings.channel import Channel
+from core.readers.recordings.formats import check_file, ending, read_recording
+
+MOST_FILES = 20_000
+MOST_UNZIPPED_BYTES = 10 * 2**30
+_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    """A label with slashes, never a path to open."""
+    size: int
+    load: Callable[[], bytes]
+
+    def read(self) -> list[Channel]:
+        check_file(self.name, self.size)
+        try:
+            return read_recording(self.name, self.load())
+        except (OSError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+            raise InputError(f"{self.name} cannot be opened: it is damaged or locked.") from error
+
+
+def from_uploads(files: Iterable[tuple[str, bytes]]) -> list[Source]:
+    sources = []
+    for name, content in files:
+        sources += (
+            _zipped(name, io.BytesIO(content))
+            if ending(name) == "zip"
+            else [Source(name, len(content), partial(bytes, content))]
+        )
+    return _kept(sources)
+
+
+def from_disk(path: Path) -> list[Source]:
+    """A folder with all below it, a zip, or one file."""
+    if not path.exists():
+        raise InputError(f"{path} does not exist. Give the folder that holds the recordings.")
+    if ending(path.name) == "zip" and path.is_file():
+        return _kept(_zipped(path.name, path))
+    files = (file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
+    top = path if path.is_dir() else path.parent
+    return _kept(
+        Source(file.relative_to(top).as_posix(), file.stat().st_size, file.read_bytes)
+        for file in files
+    )
+
+
+def _zipped(name: str, file: io.BytesIO | Path) -> list[Source]:
+    try:
+        archive = zipfile.ZipFile(file)
+    except zipfile.BadZipFile as error:
+        raise InputError(f"{name} is damaged, or no zip. Pack the recordings again.") from error
+    members = [member for member in archive.infolist() if not member.is_dir()]
+    if sum(member.file_size for member in members) > MOST_UNZIPPED_BYTES:
+        raise InputError(
+            f"{name} unpacks to over {MOST_UNZIPPED_BYTES >> 30} GB. Unpack it, and give the"
+            " folder."
+        )
+    return [
+        Source(m.filename.replace("\\", "/"), m.file_size, partial(archive.read, m))
+        for m in members
+    ]
+
+
+def _kept(sources: Iterable[Source]) -> list[Source]:
+    kept = []
+    for count, source in enumerate(sources):
+        if count >= MOST_FILES:
+            raise InputError(
+                f"There are over {MOST_FILES:,} files. Give only the recordings' own folder."
+            )
+        if not any(
+            part.startswith((".", "~$")) or part.casefold() in _LITTER
+            for part in PurePosixPath(source.name).parts
+        ):
+            kept.append(source)
+    return sorted(kept, key=lambda source: source.name)
