@@ -2,7 +2,9 @@
 
 import tomllib
 from functools import cache
+from typing import Literal
 
+from core.machining.sawing.reference import reference_table
 from core.places import ASSETS, scratch
 from core.readers.grid import Upload
 from core.readers.table import read_table, upload_from
@@ -21,22 +23,26 @@ class Example(Frozen):
     title: str
     about: str
     credit: str
-    origin: str = ""
-    simulated: bool = False
+    page: str = "optimize"
+    """Where it opens."""
+    source: Literal["file", "simulation", "charts"] = "file"
     roles: dict[str, Role] = {}
     goals: Goals = Goals()
 
     def study(self) -> Study:
-        if self.simulated:
+        if self.source == "simulation":
             study = simulated_study(Simulation())
+        elif self.source == "file":
+            study = self._of(upload_from(ASSETS / "examples" / self.key / "cuts.csv"))
         else:
-            table = read_table(upload_from(ASSETS / "examples" / self.key / "cuts.csv"))
-            study = Study(
-                name=self.title,
-                cuts=guess_cuts(table, self.roles).but(confirmed=True),
-                origin=self.origin,
-            )
+            content = reference_table().to_csv(index=False).encode()
+            study = self._of(Upload("chart-derived.csv", content)).but(origin="Chart-derived")
         return study.but(name=self.title, goals=self.goals, credit=self.credit)
+
+    def _of(self, upload: Upload) -> Study:
+        return Study(
+            name=self.title, cuts=guess_cuts(read_table(upload), self.roles).but(confirmed=True)
+        )
 
 
 def simulated_study(simulation: Simulation) -> Study:

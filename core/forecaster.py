@@ -182,7 +182,7 @@ class Forecaster:
             r.say(mean, 3) for r in self.responses if pd.notna(mean := rows[r.header].mean())
         )
         return (
-            f"Nearest real cut, in row {rows.index[0]}: {settings}. It gave"
+            f"Nearest tested cut, in row {rows.index[0]}: {settings}. It gave"
             f" {measured or 'no readings'}."
         )
 

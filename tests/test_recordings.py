@@ -99,6 +99,11 @@ def test_a_recording_reads_the_same_however_it_was_saved(file):
     assert channel.values.tolist() == SAMPLES["Fx (N)"].tolist()
 
 
+def test_samples_written_in_another_way_are_not_taken_for_gaps():
+    with pytest.raises(InputError, match=r'a.csv, column "Fx": "3.25-" is not a number'):
+        read_recording("a.csv", CSV.replace(",3.25", ",3.25-").encode())
+
+
 def test_a_rate_is_never_guessed():
     for text in BARE, "Time,Fx\n" + "".join(f"{2 * at},1.5\n" for at in range(50)):
         assert [(c.name, c.rate) for c in read_recording("a.csv", text.encode())] == [("Fx", None)]

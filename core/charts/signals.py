@@ -25,6 +25,7 @@ from core.charts.figure import (
     text,
 )
 from core.readers.recordings.channel import Channel
+from core.sensing.new_cut import Judgment
 from core.signals.cut import during
 from core.signals.recording import Recording
 from core.study.columns import Column
@@ -206,17 +207,31 @@ def window_parity(windows: pd.DataFrame, response: Column) -> go.Figure:
 
 
 def course(
-    table: pd.DataFrame, responses: Sequence[Column], limits: Mapping[str, Sequence[float]]
+    judgment: Judgment, responses: Sequence[Column], limits: Mapping[str, Sequence[float]]
 ) -> go.Figure:
-    """Each response as each window predicts it, with any limit on it."""
-    ends = [table.index[0], table.index[-1]]
-    cells = [
-        [
-            [
-                line(table.index, table[r.header], MODEL, mode="lines+markers"),
-                *(line(ends, [limit] * 2, LIMIT, "dash") for limit in limits.get(r.header, ())),
-            ]
+    """Each response as each window predicts it, over the whole cut's range and with any limit."""
+    times, cells = judgment.course.index, []
+    start, end = times[0], times[-1]
+    for response in responses:
+        _, low, high = (each[0] for each in judgment.forecasts[response.header])
+        band = line(
+            [start, end, end, start],
+            [low, low, high, high],
+            "rgba(0,0,0,0)",
+            fill="toself",
+            fillcolor=BAND,
+            hoverinfo="skip",
+        )
+        bounds = [
+            line([start, end], [limit] * 2, LIMIT, "dash") for limit in limits[response.header]
         ]
-        for r in responses
-    ]
+        cells.append(
+            [
+                [
+                    band,
+                    line(times, judgment.course[response.header], MODEL, mode="lines+markers"),
+                    *bounds,
+                ]
+            ]
+        )
     return panels(cells, [axis("Time (s)")], [axis(response.label) for response in responses])

@@ -182,7 +182,7 @@ def contour(forecaster: Forecaster, point: Point, sweeps: Sweeps, response: Colu
                 REAL,
                 9,
                 marker=rim,
-                name="Real cuts",
+                name="Tested cuts",
                 cliponaxis=False,
             ),
             dots(

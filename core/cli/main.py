@@ -1,9 +1,9 @@
 """The entry point of `cutfront`. Each command loads only what it needs."""
 
 import io
-import math
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from core.cli.parser import build_parser
 from core.errors import InputError
@@ -15,17 +15,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        if any(
-            not 0 < value < math.inf
-            for name in ("rate", "window")
-            if (value := getattr(args, name, None)) is not None
-        ):
-            raise InputError("--rate and --window take a number above zero.")
         if args.command in (None, "serve"):
             return _serve(args.port)
-        from core.cli import commands
-
-        getattr(commands, args.command)(args)
+        module = import_module("core.cli.saw" if args.command == "saw" else "core.cli.commands")
+        getattr(module, args.command)(args)
     except InputError as error:
         print(error, file=sys.stderr)
         return 2

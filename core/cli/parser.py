@@ -1,9 +1,22 @@
 """The commands and their options."""
 
+import math
 from argparse import ArgumentParser
 from pathlib import Path
 
 _ROLES = ("setting", "condition", "measured", "response", "run", "block")
+
+
+def number(text: str) -> float:
+    if not math.isfinite(value := float(text)):
+        raise ValueError(text)
+    return value
+
+
+def positive(text: str) -> float:
+    if (value := number(text)) <= 0:
+        raise ValueError(text)
+    return value
 
 
 def _source() -> ArgumentParser:
@@ -31,9 +44,9 @@ def _source() -> ArgumentParser:
         help="a folder or zip, with files named after the runs",
     )
     group.add_argument(
-        "--rate", type=float, metavar="HZ", help="for files that do not tell their sample rate"
+        "--rate", type=positive, metavar="HZ", help="for files that do not tell their sample rate"
     )
-    group.add_argument("--window", type=float, metavar="SECONDS", help="default: 1")
+    group.add_argument("--window", type=positive, metavar="SECONDS", help="default: 1")
     group.add_argument(
         "--raw", action="store_true", help="train the network on raw windows, as published"
     )
@@ -112,4 +125,19 @@ def build_parser() -> ArgumentParser:
     explain = command("explain", "give each input's share of a prediction", source, points, model)
     explain.add_argument("--of", metavar="R", help="the response (default: the first)")
     command("optimize", "list the best trade-offs that meet the limits", source, _goals(), model)
+    _saw(command("saw", "give band-saw settings for one bar or a list"))
     return parser
+
+
+def _saw(parser: ArgumentParser) -> None:
+    parser.add_argument("--material", help="by any usual name, such as 4140, 42CrMo4 or 1.7225")
+    hardness = parser.add_mutually_exclusive_group()
+    for scale in "hrc", "hb", "mpa":
+        hardness.add_argument(f"--{scale}", type=number, help="default: annealed")
+    parser.add_argument("--diameter", "--width", dest="size", type=number, metavar="MM")
+    parser.add_argument("--wall", type=number, metavar="MM", help="of a tube")
+    parser.add_argument("--height", type=number, metavar="MM", help="of a rectangle")
+    parser.add_argument("--shape", choices=["round", "tube", "rectangle"])
+    parser.add_argument("--coolant", choices=["flood", "spray", "dry"], default="flood")
+    parser.add_argument("--inch", action="store_true", help="sizes and answers in inches and feet")
+    parser.add_argument("--list", type=Path, metavar="FILE", help="a table of bars")

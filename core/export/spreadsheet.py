@@ -28,6 +28,12 @@ def for_excel(table: pd.DataFrame, locale: str | None) -> bytes:
         decimal = get_decimal_symbol(Locale.parse(locale or "en", sep="-"))
     except (ValueError, UnknownLocaleError):
         decimal = "."
+    # Excel would take the pitch 3/4 for a date.
+    table = (
+        table.replace(r"^([\d.]+/[\d.]+)$", r"\1 TPI", regex=True)
+        if "pitch (TPI)" in table
+        else table
+    )
     return to_csv(table, "," if decimal == "," else ".", digits=6).encode("utf-8-sig")
 
 

@@ -62,7 +62,11 @@ class Front:
         if self.unfounded or not len(self.members):
             return None
         costs, chance = self._judged.costs[self.members], self._chances
-        regret = (costs - costs.min(axis=0)) / np.maximum(np.ptp(costs, axis=0), 1e-300)
+        # An objective that hardly changes along the front must not weigh as much as one that does.
+        scale = np.maximum(
+            np.ptp(costs, axis=0), np.ptp(self._judged.costs[self.feasible], axis=0) / 2
+        )
+        regret = (costs - costs.min(axis=0)) / (scale + 1e-300)
         likely = chance >= min(SAFE_CHANCE, chance.max())
         return int(self.members[likely][np.argmin((regret[likely] ** 2).sum(axis=1))])
 

@@ -26,21 +26,21 @@ class Light:
         trend = self._trend(runs.x)[known]
         features = runs.features[known].reshape(known.sum(), -1)
         # What the settings explain of a feature is no news, so only the rest of it is used.
-        self._expected: Floats = np.zeros((trend.shape[1], features.shape[1]))
+        expected = np.zeros((trend.shape[1], features.shape[1]))
         for columns in np.split(np.arange(features.shape[1]), runs.channels):
             if (has := ~np.isnan(features[:, columns[0]])).sum() > trend.shape[1] + 3:
-                self._expected[:, columns] = np.linalg.lstsq(
-                    trend[has], features[np.ix_(has, columns)]
-                )[0]
+                expected[:, columns] = np.linalg.lstsq(trend[has], features[np.ix_(has, columns)])[
+                    0
+                ]
             else:
                 features[:, columns] = np.nan
-        news = np.nan_to_num(features - trend @ self._expected)
+        news: Floats = np.nan_to_num(features - trend @ expected)
         guess = direct.left_out(fold_of(runs.group[known])[firsts(sample.setting)])[sample.setting]
         recorded = runs.recorded[known]
         self.chosen = _select(
             news[recorded], y[known][recorded], np.column_stack([trend, guess])[recorded]
         )
-        self._expected = self._expected[:, self.chosen]
+        self._expected = expected[:, self.chosen]
         self._fused: Model | None = None
         if len(self.chosen):
             news = self._news(runs.x, runs.features)

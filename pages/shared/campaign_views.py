@@ -119,7 +119,10 @@ def recordings() -> None:
         _matching(campaign, runs)
     with right:
         _channels(campaign)
-    if any(example.simulated and example.credit == study.credit for example in examples().values()):
+    if any(
+        example.source == "simulation" and example.credit == study.credit
+        for example in examples().values()
+    ):
         st.download_button(
             "These simulated files, as a model of what to upload",
             Simulation().zipped,

@@ -213,4 +213,4 @@ def _judgment(study: Study, problem: Problem, points: pd.DataFrame, judgment: Ju
         r.header: [b.limit.value for b in problem.bounds if b.formula.label == r.label]
         for r in responses
     }
-    plot(charts.course(judgment.course, responses, limits), "course")
+    plot(charts.course(judgment, responses, limits), "course")

@@ -23,7 +23,7 @@ def go(page: str, study_id: str | None = None) -> None:
 def open_example(example: Example, page: str) -> None:
     with st.spinner("Opening the example…"):
         study_id = store.named(example.title) or store.create(example.study())
-    if example.simulated and not is_learned(study := store.load(study_id)):
+    if example.source == "simulation" and not is_learned(study := store.load(study_id)):
         jobs.start(lesson_key(study), STEPS, lambda: lesson_of(study))
     go(page, study_id)
 

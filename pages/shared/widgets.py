@@ -116,9 +116,18 @@ def job_progress(
         show_log(job.log.copy())
 
 
-def download(label: str, table: Callable[[], pd.DataFrame], subject: str, **options: Any) -> None:
+def download(
+    label: str,
+    table: Callable[[], pd.DataFrame],
+    subject: str,
+    of_study: bool = True,
+    **options: Any,
+) -> None:
     """A CSV that is only written when it is asked for."""
-    name, locale = re.sub(r"\W+", "-", f"{current().name} {subject}").strip("-"), st.context.locale
+    name, locale = (
+        re.sub(r"\W+", "-", f"{current().name if of_study else ''} {subject}").strip("-"),
+        st.context.locale,
+    )
     st.download_button(
         label,
         lambda: for_excel(table(), locale),

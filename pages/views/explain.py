@@ -52,15 +52,15 @@ def overall() -> None:
 def which_point() -> Point | None:
     source = st.segmented_control(
         "Of",
-        ["A real cut", "The What-if point", "The chosen point on the front"],
-        default="A real cut",
+        ["A tested cut", "The What-if point", "The chosen point on the front"],
+        default="A tested cut",
         required=True,
         key=own("explained"),
         persist_state="session",
     )
     if source == "The What-if point":
         return get_point(forecaster)
-    if source == "A real cut":
+    if source == "A tested cut":
         rows = study.cuts.used.drop_duplicates([c.header for c in inputs]).head(2000)
         cuts = [
             {str(header): value for header, value in cut.items()} for cut in rows.to_dict("records")

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.examples import examples
 from pages.shared.bring import bring_cuts
-from pages.shared.frame import friendly_errors
+from pages.shared.frame import friendly_errors, script_of
 from pages.shared.saved import saved_studies
 from pages.shared.session import open_example
 
@@ -18,6 +18,11 @@ yours, ours = st.columns(2, gap="large")
 with yours, friendly_errors():
     st.header("Bring your cuts", anchor=False)
     bring_cuts()
+    st.page_link(
+        script_of("band_saw"),
+        label="No cuts? Get band-saw settings from material and size",
+        icon=":material/carpenter:",
+    )
 
 with ours:
     st.header("Or try an example", anchor=False)
@@ -26,7 +31,7 @@ with ours:
             if st.button(
                 f"**{example.title}**", icon=":material/arrow_forward:", icon_position="right"
             ):
-                open_example(example, "optimize")
+                open_example(example, example.page)
             st.write(example.about)
             st.caption(example.credit)
 

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Floats
+from core.errors import InputError
+from core.readers.numbers import MISSING
 from core.readers.recordings.channel import SECONDS, TIME, Channel, even_step, timed_rate
 from core.readers.units import known_unit
 
@@ -35,7 +37,7 @@ def channels_of(
     for at, (heading, (_, cells)) in enumerate(zip(headings, table.items(), strict=True)):
         unit = known_unit(heading.unit) or heading.unit
         named = heading.is_time or TIME.fullmatch(heading.name)
-        if (values := _numbers(cells, decimal)) is None:
+        if (values := _numbers(cells, decimal, heading.name)) is None:
             if named and (rate := _clock_rate(cells)):
                 rates[at] = rate
         elif heading.is_time:
@@ -64,17 +66,23 @@ def _rises(values: Floats) -> bool:
     return bool((np.diff(values[~np.isnan(values)]) >= 0).all())
 
 
-def _numbers(cells: "pd.Series[Any]", decimal: str) -> Floats | None:
+def _numbers(cells: "pd.Series[Any]", decimal: str, name: str) -> Floats | None:
     """The column as numbers, SI prefixes such as 942.7m included; None if it is mostly words."""
     if cells.dtype.kind in "mM":
         return None
     if cells.dtype.kind not in "biuf":
-        words = cells.astype("str").str.strip().str.replace(decimal, ".")
+        words = cells.astype("str").str.strip().str.replace(decimal, ".").str.replace("−", "-")
         for prefix, power in _PREFIXES.items():
             words = words.str.replace(rf"(\d){prefix}$", rf"\1{power}", regex=True)
         cells = pd.to_numeric(words, errors="coerce")
-        if 2 * cells.count() < (words.fillna("") != "").sum():
+        stray = words[cells.isna() & ~words.fillna("").str.fullmatch(MISSING)]
+        if len(stray) > 9 * cells.count():
             return None
+        # A few are gaps to fill, but many are numbers written in some other way.
+        if len(stray) > 3 + cells.count() / 100:
+            raise InputError(
+                f'column "{name}": "{stray.iloc[0]}" is not a number. Export plain numbers.'
+            )
     values = cells.to_numpy(dtype=float, na_value=np.nan)
     return values if np.isfinite(values).any() else None
 

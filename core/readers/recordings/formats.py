@@ -40,8 +40,8 @@ def read_recording(file: str, content: bytes) -> list[Channel]:
     check_file(file, len(content))
     try:
         channels = READERS[ending(file)](file, content)
-    except InputError:
-        raise
+    except InputError as error:
+        raise InputError(str(error) if file in str(error) else f"{file}, {error}") from error
     except Exception as error:  # Each library fails on a damaged file in ways of its own.
         raise InputError(
             f"{file} is damaged, or no {ending(file).upper()} recording. Export it again."

@@ -131,7 +131,7 @@ def _headings(head: Grid, width: int) -> list[Heading]:
     names, below = rows[place], rows[place + 1 :]
     units = next(
         (row for row in below if row[0].casefold() in ("unit", "units")),
-        below[0] if len(below) == 1 else [""] * width,
+        below[0] if len(below) == 1 and not any(map(looks_numeric, below[0])) else [""] * width,
     )
     headings = []
     for at, name in enumerate(names):

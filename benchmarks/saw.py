@@ -1,0 +1,87 @@
+"""The band saw. Scores here measure agreement with the charts, not with a saw."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.common import cold_cache, report, timed
+from core.examples import examples
+from core.machining.sawing.grades import aliases
+from core.models.catalog import CATALOG
+from core.models.sample import sample_of
+from core.saw_models import FIVE
+from core.validation.compare import contest
+from core.validation.folds import ROWS, split
+from core.validation.held_out import cross_validate
+from tests import dashboard as app
+
+
+def accuracy():
+    cuts = examples()["band-saw-charts"].study().cuts
+    samples = {response.name: sample_of(cuts, response) for response in cuts.responses}
+    for hold_out in ROWS, "Hardness":
+        for name, sample in samples.items():
+            ours, theirs = (
+                cross_validate(CATALOG[model], split(cuts, sample, hold_out)).scores["rmse"]
+                for model in ("default", "xgboost")
+            )
+            report(
+                f"{name}, {hold_out} held out: RMSE of the default and XGBoost",
+                f"{ours:.3f}, {theirs:.3f}: {ours / theirs:.2f}×",
+                "≤ 0.5×",
+            )
+    nested = [CATALOG.get(f"{name}-tuned", CATALOG[name]) for name in FIVE]
+    seconds = timed(
+        lambda: [list(contest(nested, split(cuts, sample, ROWS))) for sample in samples.values()], 1
+    )[0]
+    report("Five models, nested, both responses", f"{seconds:.0f} s", "< 120 s")
+
+
+def long_list():
+    random = np.random.default_rng(0)
+    bars = {
+        "Material": random.choice(list(aliases())[:40], 10_000),
+        "HRC": random.integers(15, 45, 10_000),
+        "Diameter": random.integers(10, 600, 10_000),
+    }
+    with cold_cache() as home:
+        pd.DataFrame(bars).to_csv(file := Path(home) / "list.csv", index=False)
+        seconds = timed(
+            lambda: subprocess.check_output([sys.executable, "-m", "core", "saw", "--list", file])
+        )[0]
+    report("10,000 bars of 40 grades, from a cold command", f"{seconds:.2f} s", "< 2 s")
+
+
+def in_browser():
+    with cold_cache() as home, app.chromium() as browser, app.serving(home) as url:
+        page = browser.new_page(viewport={"width": 1366, "height": 1000})
+        page.add_init_script(path=Path(__file__).with_name("probes.js"))
+        page.goto(url)
+        page.get_by_text("Or try an example").wait_for()
+        page.wait_for_timeout(2000)
+        began = time.perf_counter()
+        page.get_by_test_id("stTopNavLink").filter(has_text="Band saw").first.click()
+        page.wait_for_function("document.querySelector('[data-testid=stMetricValue]')")
+        report("First answer", f"{time.perf_counter() - began:.2f} s", "< 1 s")
+        app.settle(page)
+        times = []
+        for size in range(160, 400, 20):
+            page.get_by_label("Diameter (mm)").fill(str(size))
+            page.evaluate(
+                "probes.until('keydown', () =>"
+                " document.querySelector('.st-key-saw-answer').textContent)"
+            )
+            page.keyboard.press("Enter")
+            times.append(page.evaluate("probes.result"))
+            app.settle(page)
+        report("Answer after a change", f"{np.median(times):.0f} ms", "< 100 ms")
+
+
+if __name__ == "__main__":
+    in_browser()
+    long_list()
+    accuracy()

@@ -1,0 +1,61 @@
+"""Band-saw advice over size and hardness, with the range of published values."""
+
+from dataclasses import replace
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.charts.figure import BAND, CHOSEN, MODEL, axis, dots, line, panels
+from core.machining.sawing.advice import figures_for, unit_of
+from core.machining.sawing.figures import ANNEALED_HRC, brinell_of_hrc, hrc_of_brinell
+from core.machining.sawing.rule import Sections
+from core.machining.sawing.shop import SIZES, Bar, Shop
+
+_POINTS = 40
+
+
+def curves(bar: Bar, shop: Shop) -> go.Figure:
+    grade = shop.grade(bar.material)
+    here, (unit, inch) = Sections.of([bar] * (2 * _POINTS + 1), grade), unit_of("size", shop.inch)
+    hrc = hrc_of_brinell(here.hb[0], grade.listed_hb)
+    smallest = max(SIZES[0], bar.size / 3, 2 * np.nan_to_num(here.wall[0]))
+    sizes = np.linspace(smallest, min(shop.capacity or SIZES[1], SIZES[1], 3 * bar.size), _POINTS)
+    hrcs = np.linspace(ANNEALED_HRC, max(45, hrc), _POINTS)
+    # The sweep over size, the sweep over hardness, and last the bar itself.
+    bars = replace(
+        here,
+        size=np.r_[sizes, here.size[_POINTS:]],
+        hb=np.r_[here.hb[:_POINTS], brinell_of_hrc(hrcs, grade.listed_hb), here.hb[-1]],
+    )
+    advice, rows, ys = figures_for(grade, bars, shop), [], []
+    sweeps = [(sizes / inch, slice(_POINTS), bar.size / inch), (hrcs, slice(_POINTS, -1), hrc)]
+    for name in ("speed", "feed") if grade.rate else ("speed",):
+        label, size = unit_of(name, shop.inch)
+        value, low, high = (
+            advice[f"{name}{end}"].to_numpy() / size for end in ("", " low", " high")
+        )
+        ys.append(axis(f"{name.capitalize()} ({label})", rangemode="tozero", fixedrange=True))
+        rows.append(
+            [
+                [
+                    line(
+                        np.r_[x, x[::-1]],
+                        np.r_[high[part], low[part][::-1]],
+                        "rgba(0,0,0,0)",
+                        fill="toself",
+                        fillcolor=BAND,
+                        hoverinfo="skip",
+                    ),
+                    line(x, value[part], MODEL, hoverinfo="x+y"),
+                    dots([at], [value[-1]], CHOSEN, 11, hoverinfo="x+y"),
+                ]
+                for x, part, at in sweeps
+            ]
+        )
+    titles = (
+        f"{'Width' if bar.shape == 'rectangle' else 'Diameter'} ({unit})",
+        f"Hardness (HRC; {ANNEALED_HRC} is annealed)",
+    )
+    return panels(
+        rows, [axis(title, fixedrange=True) for title in titles], ys, height=90 + 170 * len(ys)
+    )

@@ -1,0 +1,173 @@
+"""Bars from a table: a cut list to answer, or a record of cuts that went well."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from core.errors import InputError
+from core.machining.sawing.advice import UNITS, advise, check, labeled, unit_of
+from core.machining.sawing.shop import SCALES, Bar, GoodCut, Shop
+from core.readers.numbers import PLAIN
+from core.readers.table import Table
+from core.readers.units import known_unit, split_header
+from core.study.quantities import plain_words
+
+_HEADERS = {
+    "material": "material|grade|steel|alloy|werkstoff",
+    "hardness": "hardness|härte|hrc|hbw?|(tensile )?strength|tensile|rm|uts",
+    "wall": "wall( thickness)?",
+    "height": "height|thickness",
+    "size": "(outer |outside |bar )?(diameter|dia)|d|od|ø|size|durchmesser",
+    "width": "width",
+    "shape": "shape|section|profile|form",
+    "coolant": "coolant|cooling",
+    "speed": "(band |blade |cutting )?speed|vc?",
+    "feed": "feed( rate)?|vf|f",
+}
+_SHAPES = {
+    "round|solid|bar|rod": "round",
+    "tube|pipe": "tube",
+    "rect.*|flat|square|block|plate": "rectangle",
+}
+_COOLANTS = {"flood|wet|yes": "flood", "spray|mist|mql": "spray", "dry|none|no": "dry"}
+_SIZES = {"cm": 10.0, "m": 1000.0} | {
+    unit: size
+    for metric, inch, each in UNITS.values()
+    for unit, size in ((metric, 1.0), (inch, each))
+}
+_ANNEALED = re.compile(r"(?i)|annealed|soft|normali[sz]ed|geglüht")
+
+Row = Mapping[str, tuple[str, str]]
+"""By field, a cell and the unit in its header."""
+
+
+def _rows(table: Table, inch: bool, *needed: str) -> Iterator[Row]:
+    fields: dict[str, list[tuple[str, str]]] = {}
+    for header in table.cells.columns:
+        name, unit = split_header(header)
+        for field, pattern in _HEADERS.items():
+            if re.fullmatch(pattern, plain_words(name)):
+                usual = unit_of(field if field in UNITS else "size", inch)[0]
+                strength = "MPa" if re.search("(?i)strength|tensile|rm|uts", name) else ""
+                fields.setdefault(field, []).append(
+                    (
+                        header,
+                        unit or ((known_unit(name) or strength) if field == "hardness" else usual),
+                    )
+                )
+                break
+    for field in "material", "size", *needed:
+        if field not in fields and not (field == "size" and "width" in fields):
+            raise InputError(
+                f"{table.upload.name} has no {field} column. Name the columns Material, Hardness"
+                f" (HRC) and Diameter (mm){', Speed (m/min) and Feed (mm/min)' * bool(needed)}."
+            )
+    for cells in table.cells.to_dict("records"):
+        yield {
+            field: (cells[h], unit) for field, own in fields.items() for h, unit in own if cells[h]
+        }
+
+
+def _amount(row: Row, field: str) -> tuple[float, str] | None:
+    if field not in row:
+        return None
+    text, unit = row[field]
+    if not (match := re.fullmatch(rf"({PLAIN})\s*(\D*2?)", text.replace(",", "."))):
+        raise InputError(f'The {field} "{text}" is not a number.')
+    unit = match[2] or unit
+    return float(match[1]), known_unit(unit) or unit
+
+
+def _metric(row: Row, field: str) -> float | None:
+    if not (amount := _amount(row, field)):
+        return None
+    value, unit = amount
+    if unit not in (UNITS[field][:2] if field in ("speed", "feed") else ("mm", "cm", "m", "in")):
+        raise InputError(
+            f'The {field} is in "{unit}". Give it in'
+            f" {' or '.join(UNITS.get(field, UNITS['size'])[:2])}."
+        )
+    return value * _SIZES[unit]
+
+
+def _word(row: Row, field: str, words: Mapping[str, str], usual: str) -> str:
+    text = row[field][0] if field in row else usual
+    for pattern, word in words.items():
+        if re.fullmatch(pattern, text.rstrip("."), re.IGNORECASE):
+            return word
+    raise InputError(f'The {field} "{text}" is unknown. Write {", ".join(words.values())}.')
+
+
+def _hardness(row: Row) -> dict[str, object]:
+    if _ANNEALED.fullmatch(row.get("hardness", ("",))[0]) or not (
+        amount := _amount(row, "hardness")
+    ):
+        return {}
+    value, unit = amount
+    if unit == "ksi":
+        value, unit = value * 6.895, "MPa"
+    if unit not in SCALES and (unit or value > SCALES["HRC"][1]):
+        raise InputError(f"The hardness {value:g} needs its scale: HRC, HB or MPa.")
+    return {"hardness": value, "scale": unit or "HRC"}
+
+
+def _bar(row: Row) -> Bar:
+    size, wall, height = (
+        _metric(row, "size" if "size" in row else "width"),
+        _metric(row, "wall") or None,
+        _metric(row, "height") or None,
+    )
+    if "material" not in row or size is None:
+        raise InputError("The row needs a material and a size.")
+    shape = _word(
+        row,
+        "shape",
+        _SHAPES,
+        "tube" if wall else "flat" if height or "size" not in row else "round",
+    )
+    if row.get("shape", ("",))[0].casefold() == "square":
+        height = height or size
+    given = {
+        "material": row["material"][0],
+        "size": size,
+        "shape": shape,
+        "wall": wall,
+        "height": height,
+    }
+    return Bar.model_validate(
+        given | _hardness(row) | {"coolant": _word(row, "coolant", _COOLANTS, "flood")}
+    )
+
+
+def answer_list(table: Table, shop: Shop, inch: bool) -> pd.DataFrame:
+    """The list with its advice. A bad row gets a `problem`, and the others are answered."""
+    bars, problems = {}, {}
+    for number, row in zip(table.cells.index, _rows(table, inch), strict=True):
+        try:
+            check(bar := _bar(row), shop)
+            bars[number] = bar
+        except InputError as error:
+            problems[number] = f"Row {number}: {error}"
+    advice = (
+        labeled(advise(list(bars.values()), shop), inch).set_axis(list(bars))
+        if bars
+        else pd.DataFrame()
+    )
+    answers = advice.join(pd.Series(problems, name="problem", dtype="str"), how="outer")
+    return table.cells.rename(columns={name: f"{name} given" for name in answers}).join(answers)
+
+
+def good_cuts(table: Table, shop: Shop) -> tuple[list[GoodCut], list[str]]:
+    cuts, problems = [], []
+    for number, row in zip(
+        table.cells.index, _rows(table, shop.inch, "speed", "feed"), strict=True
+    ):
+        try:
+            shop.grade((bar := _bar(row)).material)
+            cuts.append(
+                GoodCut(bar=bar, speed=_metric(row, "speed") or 0, feed=_metric(row, "feed") or 0)
+            )
+        except InputError as error:
+            problems.append(f"{table.upload.name}, row {number}: {error}")
+    return cuts, problems

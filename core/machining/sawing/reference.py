@@ -1,0 +1,34 @@
+"""The chart rule on the band-saw study's grid, in place of its table, which is not public."""
+
+import itertools
+
+import pandas as pd
+
+from core.machining.sawing.advice import advise
+from core.machining.sawing.figures import hrc_of_brinell
+from core.machining.sawing.grades import Grade
+from core.machining.sawing.shop import Bar, Shop
+
+MATERIAL, HARDNESS, DIAMETER = "Material", "Hardness (HRC)", "Diameter (mm)"
+_MATERIALS = {"304": "AISI 304", "1045": "CK45", "4140": "AISI 4140"}
+_HARDNESSES, _DIAMETERS = (15, 27, 32, 35, 38, 41, 44), range(100, 501, 5)
+
+
+def reference_table() -> pd.DataFrame:
+    grid = list(itertools.product(_MATERIALS.values(), _HARDNESSES, _DIAMETERS))
+    advice = advise(
+        [Bar(material=material, hardness=hrc, size=size) for material, hrc, size in grid], Shop()
+    )
+    table = pd.DataFrame(grid, columns=[MATERIAL, HARDNESS, DIAMETER])
+    return table.assign(
+        **{"Band speed (m/min)": advice["speed"].round(2), "Feed (mm/min)": advice["feed"].round(2)}
+    )
+
+
+def grid_point(bar: Bar, grade: Grade) -> pd.DataFrame | None:
+    """The bar as a row of that table, if it lies inside the grid."""
+    hrc = round(hrc_of_brinell(bar.brinell(grade), grade.listed_hb), 6)
+    inside = hrc <= _HARDNESSES[-1] and _DIAMETERS[0] <= bar.size <= _DIAMETERS[-1]
+    if not (inside and grade.name in _MATERIALS and (bar.shape, bar.coolant) == ("round", "flood")):
+        return None
+    return pd.DataFrame({MATERIAL: [_MATERIALS[grade.name]], HARDNESS: hrc, DIAMETER: bar.size})

@@ -1,0 +1,98 @@
+"""The chart rule: speed and feed for bars of one grade, from the published figures alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from core.arrays import Floats, Mask
+from core.machining.sawing import figures
+from core.machining.sawing.grades import Grade
+from core.machining.sawing.pitch import solid_pitch, tube_pitch
+from core.machining.sawing.shop import Bar
+
+MM_PER_INCH = 25.4
+
+
+@dataclass(frozen=True, eq=False)
+class Sections:
+    """Bars as arrays. A wall or a height is NaN where the shape has none."""
+
+    size: Floats
+    hb: Floats
+    wall: Floats
+    height: Floats
+    coolant: Floats
+
+    @classmethod
+    def of(cls, bars: Sequence[Bar], grade: Grade) -> Self:
+        rows = [
+            (
+                b.size,
+                b.brinell(grade),
+                b.wall if b.shape == "tube" else None,
+                b.height if b.shape == "rectangle" else None,
+                figures.coolant_factors()[b.coolant],
+            )
+            for b in bars
+        ]
+        return cls(*np.array(rows, dtype=float).T)
+
+    @classmethod
+    def rounds(cls, size: Floats, hb: Floats) -> Self:
+        none = np.full(len(size), np.nan)
+        return cls(size, hb, none, none, np.ones(len(size)))
+
+    @property
+    def _tubes(self) -> Mask:
+        return ~np.isnan(self.wall)
+
+    @property
+    def travel(self) -> Floats:
+        return np.where(np.isnan(self.height), self.size, self.height)
+
+    @property
+    def area(self) -> Floats:
+        """Of the metal, in cm²."""
+        bore = np.where(self._tubes, self.size - 2 * self.wall, 0)
+        return (
+            np.where(
+                np.isnan(self.height), np.pi / 4 * (self.size**2 - bore**2), self.size * self.height
+            )
+            / 100
+        )
+
+    @cached_property
+    def pitch(self) -> tuple[Floats, Floats]:
+        """The coarse and fine teeth per inch, and the continuous count below their mean."""
+        pitch, teeth = solid_pitch(self.size)
+        if (tubes := self._tubes).any():
+            pitch[tubes], teeth[tubes] = tube_pitch(self.size[tubes], self.wall[tubes])
+        return pitch, teeth
+
+    def feed_at(self, rate: Floats) -> Floats:
+        slower = np.where(self._tubes, figures.wall_factor(np.nan_to_num(self.wall, nan=1)), 1)
+        return np.asarray(rate * self.coolant * self.travel / (self.area * slower))
+
+    def most_feed(self, grade: Grade, speed: Floats) -> Floats:
+        """Above this, a tooth would take more than the published chip."""
+        return np.asarray(grade.chip[1] * 1000 * speed * self.pitch[1] / MM_PER_INCH)
+
+
+def by_charts(grade: Grade, bars: Sections) -> tuple[Floats, Floats]:
+    """Speeds and feeds, each as three rows: the least published, the advised and the greatest."""
+
+    def spread(factors: Floats) -> Floats:
+        return np.array([factors.min(axis=0), figures.middle(factors), factors.max(axis=0)])
+
+    on_speed, on_rate = figures.hardness_factors(bars.hb, grade.listed_hb)
+    speed = (
+        np.array(grade.speed)[:, None]
+        * spread(figures.size_factors(bars.size))
+        * spread(on_speed)
+        * bars.coolant
+    )
+    rate = np.array(grade.rate or (np.nan,) * 3)[:, None] * spread(on_rate)
+    return speed, np.minimum(bars.feed_at(rate), bars.most_feed(grade, speed))

@@ -1,0 +1,160 @@
+"""A bar to saw, and what a shop has told CutFront: its saw, its grades and its good cuts."""
+
+import json
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Literal
+
+from filelock import FileLock
+
+from core.errors import InputError
+from core.files import write_atomically
+from core.machining.sawing.figures import brinell_of_hrc, brinell_of_strength
+from core.machining.sawing.grades import Grade, chart_grade, key_of
+from core.places import home
+from core.study.columns import Frozen
+from core.study.store import saving
+
+FORMAT = 1
+SIZES = (10, 1000)
+SCALES = {"HRC": (0, 65), "HB": (20, 700), "MPa": (200, 2400)}
+Shape = Literal["round", "tube", "rectangle"]
+Coolant = Literal["flood", "spray", "dry"]
+
+
+def _check(what: str, value: float | None, low: float, high: float, unit: str) -> None:
+    if value is None or not low - 1e-9 <= value <= high + 1e-9:
+        given = "is missing" if value is None else f"is {value:g} {unit}"
+        raise InputError(f"The {what} {given}. Give it from {low:g} to {high:g} {unit}.")
+
+
+class Bar(Frozen):
+    """In millimeters. A rectangle's size is its width along the blade."""
+
+    material: str
+    size: float
+    hardness: float | None = None
+    """None if annealed."""
+    scale: str = "HRC"
+    shape: Shape = "round"
+    wall: float | None = None
+    height: float | None = None
+    coolant: Coolant = "flood"
+
+    def model_post_init(self, _: object) -> None:
+        _check("width" if self.shape == "rectangle" else "diameter", self.size, *SIZES, "mm")
+        if self.hardness is not None:
+            _check("hardness", self.hardness, *SCALES[self.scale], self.scale)
+        if self.shape == "tube":
+            _check("wall", self.wall, 1, self.size / 2, "mm")
+        if self.shape == "rectangle":
+            _check("height", self.height, 1, SIZES[1], "mm")
+
+    def brinell(self, grade: Grade) -> float:
+        return _brinell(self.hardness, self.scale, grade.listed_hb)
+
+
+@lru_cache(maxsize=1000)
+def _brinell(hardness: float | None, scale: str, annealed: float) -> float:
+    if hardness is None:
+        return annealed
+    return (
+        hardness
+        if scale == "HB"
+        else brinell_of_strength(hardness)
+        if scale == "MPa"
+        else float(brinell_of_hrc(hardness, annealed))
+    )
+
+
+class GoodCut(Frozen):
+    bar: Bar
+    speed: float
+    feed: float
+
+    def model_post_init(self, _: object) -> None:
+        _check("band speed", self.speed, 3, 3000, "m/min")
+        _check("feed", self.feed, 0.1, 5000, "mm/min")
+
+
+class OwnGrade(Frozen):
+    """A grade that the shop has added, or whose chart figures it has replaced."""
+
+    name: str
+    family: str
+    hb: float
+    speed: float
+    rate: float | None = None
+
+    def model_post_init(self, _: object) -> None:
+        if not key_of(self.name):
+            raise InputError("A grade needs a name.")
+        _check("hardness", self.hb, *SCALES["HB"], "HB")
+        _check("band speed", self.speed, 3, 3000, "m/min")
+        _check("cutting rate", 1 if self.rate is None else self.rate, 0.5, 2000, "cm²/min")
+
+
+class Shop(Frozen):
+    slowest: float | None = None
+    fastest: float | None = None
+    capacity: float | None = None
+    inch: bool = False
+    grades: tuple[OwnGrade, ...] = ()
+    cuts: tuple[GoodCut, ...] = ()
+
+    def model_post_init(self, _: object) -> None:
+        _check("saw's lowest speed", 1 if self.slowest is None else self.slowest, 1, 3000, "m/min")
+        _check(
+            "saw's highest speed",
+            3000 if self.fastest is None else self.fastest,
+            self.slowest or 1,
+            3000,
+            "m/min",
+        )
+        _check("saw's capacity", 10 if self.capacity is None else self.capacity, 10, 5000, "mm")
+
+    def grade(self, material: str) -> Grade:
+        for own in reversed(self.grades):
+            if (name := _usual_name(own.name)) == _usual_name(material):
+                rate = (own.rate,) * 3 if own.rate else None
+                return Grade(
+                    own.name if name == key_of(own.name) else name,
+                    own.family,
+                    own.hb,
+                    (own.speed,) * 3,
+                    rate,
+                    ("your own figures",),
+                )
+        return chart_grade(material)
+
+
+@lru_cache(maxsize=2000)
+def _usual_name(material: str) -> str:
+    try:
+        return chart_grade(material).name
+    except InputError:
+        return key_of(material)
+
+
+def load_shop() -> Shop:
+    file = home() / "saw.json"
+    return _parsed(file.read_bytes()) if file.exists() else Shop()
+
+
+@lru_cache(maxsize=2)
+def _parsed(content: bytes) -> Shop:
+    try:
+        stored = json.loads(content)
+        if stored["format"] > FORMAT:
+            raise InputError("The saw's settings were saved by a newer CutFront. Update CutFront.")
+        return Shop.model_validate(stored["shop"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{home() / 'saw.json'} is damaged. Restore it from a backup, or delete it."
+        ) from error
+
+
+def change_shop(edit: Callable[[Shop], Shop]) -> None:
+    with saving(), FileLock(home() / ".saw.lock"):
+        stored = {"format": FORMAT, "shop": edit(load_shop()).model_dump(mode="json")}
+        write_atomically(home() / "saw.json", json.dumps(stored, ensure_ascii=False).encode())

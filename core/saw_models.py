@@ -1,0 +1,36 @@
+"""The band-saw study's five models, as fitted to the chart-derived example."""
+
+from functools import cache
+
+import pandas as pd
+
+from core.examples import examples
+from core.forecaster import trained
+from core.models.catalog import CATALOG
+from core.models.sample import Sample, encode, sample_of
+
+FIVE = ("xgboost", "random-forest", "lsboost", "svr", "linear")
+
+
+@cache
+def samples() -> dict[str, Sample]:
+    cuts = examples()["band-saw-charts"].study().cuts
+    return {
+        name: sample_of(cuts, response)
+        for name, response in zip(("speed", "feed"), cuts.responses, strict=True)
+    }
+
+
+def answers(point: pd.DataFrame) -> pd.DataFrame:
+    """Each model's speed and feed at one row of the reference table's inputs."""
+    return pd.DataFrame(
+        {
+            response: {
+                CATALOG[name].title: trained(CATALOG[name], sample).predict(
+                    encode(point, sample.inputs)
+                )[0]
+                for name in FIVE
+            }
+            for response, sample in samples().items()
+        }
+    )
