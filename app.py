@@ -13,6 +13,7 @@ PAGES = {
     "what_if": ("What-if", "tune"),
     "explain": ("Explain", "lightbulb"),
     "optimize": ("Optimize", "trending_up"),
+    "next_cuts": ("Next cuts", "checklist"),
     "band_saw": ("Band saw", "carpenter"),
 }
 

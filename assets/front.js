@@ -96,6 +96,9 @@ class FrontPlot {
     this.image = new ImageData(width, height);
     const diamond = ([a, b]) => `M${x.pixel(a)} ${y.pixel(b) - 6}l6 6l-6 6l-6 -6z`;
     set(this.find(".cuts"), { d: data.cuts.map(diamond).join("") });
+    const ring = ([a, b]) => `M${x.pixel(a) - 3} ${y.pixel(b)}a3 3 0 1 0 6 0a3 3 0 1 0 -6 0`;
+    set(this.find(".earlier"), { d: data.earlier.map(ring).join("") });
+    this.find(".ring").hidden = !data.earlier.length;
     this.mark(".chosen", data.chosen);
     this.drawAxes();
     this.makeHandles();
@@ -125,7 +128,7 @@ class FrontPlot {
     this.handles = new Map();
     for (const limit of this.limits) {
       const along = ["x", "y"].find((name) => this.data[name] === limit.column);
-      if (!along) continue;
+      if (!along || limit.fixed) continue;
       const key = `${along} ${limit.side} ${limit.formula}`;
       const element = old.get(key)?.element ?? add(parent, "g", { class: `limit ${along}`, role: "slider", tabindex: 0 });
       old.delete(key);

@@ -3,6 +3,6 @@
 import subprocess
 import sys
 
-for name in "accuracy", "h13", "speed", "large", "sensors", "saw", "browser":
+for name in "accuracy", "h13", "speed", "large", "sensors", "saw", "loop", "browser":
     print(f"\n# {name}", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

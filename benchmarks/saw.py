@@ -23,17 +23,21 @@ from tests import dashboard as app
 def accuracy():
     cuts = examples()["band-saw-charts"].study().cuts
     samples = {response.name: sample_of(cuts, response) for response in cuts.responses}
-    for hold_out in ROWS, "Hardness":
-        for name, sample in samples.items():
-            ours, theirs = (
-                cross_validate(CATALOG[model], split(cuts, sample, hold_out)).scores["rmse"]
+    for name, sample in samples.items():
+        for hold_out in ROWS, "Hardness":
+            held = [
+                cross_validate(CATALOG[model], split(cuts, sample, hold_out))
                 for model in ("default", "xgboost")
-            )
+            ]
+            ours, theirs = (each.scores["rmse"] for each in held)
             report(
                 f"{name}, {hold_out} held out: RMSE of the default and XGBoost",
                 f"{ours:.3f}, {theirs:.3f}: {ours / theirs:.2f}×",
                 "≤ 0.5×",
             )
+        inner = held[0].scored["fold"].between(1, 5).to_numpy()
+        ours, theirs = (np.linalg.norm(each.errors[inner]) for each in held)
+        report("The same, without the softest and the hardest level", f"{ours / theirs:.2f}×")
     nested = [CATALOG.get(f"{name}-tuned", CATALOG[name]) for name in FIVE]
     seconds = timed(
         lambda: [list(contest(nested, split(cuts, sample, ROWS))) for sample in samples.values()], 1

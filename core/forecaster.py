@@ -172,6 +172,15 @@ class Forecaster:
             )
         return point
 
+    def fitting(self, point: Point) -> dict[str, Value]:
+        """A point from before the study changed, with usual values where it no longer fits."""
+        fitted = self.usual_point()
+        for column in self.cuts.varied:
+            value = point.get(column.header, "")
+            if value in self.cuts.levels(column) if column.category else isinstance(value, float):
+                fitted[column.header] = value
+        return fitted
+
     def nearest_cut(self, point: Point) -> str:
         """The tested setting that lies nearest, and what was measured there."""
         x = self.encode(self.cuts.used)

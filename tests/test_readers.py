@@ -141,6 +141,10 @@ def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
         read(buffer.getvalue())
 
 
+def test_a_semicolon_in_every_remark_is_no_separator():
+    assert numbers(read("f,Ra,Note\n0.1,0.8,new; dry\n0.2,1.2,worn; dry\n"))["Ra"] == [0.8, 1.2]
+
+
 def test_rows_keep_the_files_own_numbers():
     assert read(f"Title\n\n{CLEAN}").cells.index.tolist() == [4, 5, 6]
 

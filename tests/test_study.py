@@ -6,10 +6,11 @@ import pytest
 
 from core.errors import InputError
 from core.examples import examples
-from core.machining.removal import removal_rate
+from core.machining.derived import derived
 from core.models.sample import sample_of
 from core.readers.table import read_table, upload_from
 from core.study.columns import Role, find_column
+from core.study.goals import Job
 from core.study.guess import guess_cuts
 from core.study.survey import survey, unread
 from tests.tables import FEED, RA, STRESS, lathe, study_of
@@ -106,8 +107,10 @@ def test_removal_rate_is_right_in_metric_and_inch():
     for table, unit, rate in (GRID, "cm³/min", 5), (inch, "in³/min", 12 * 300 * 0.005 * 0.025):
         cuts = study_of(table).cuts
         assert not cuts.confirmed
-        assert removal_rate(cuts).column.unit == unit
-        assert removal_rate(cuts)(cuts.values)[0] == pytest.approx(rate, rel=1e-6)
+        assert derived(cuts, Job())["Removal rate"].column.unit == unit
+        assert derived(cuts, Job())["Removal rate"].compute(cuts.values).iloc[0] == pytest.approx(
+            rate, rel=1e-6
+        )
 
 
 def test_readings_side_by_side_are_one_response():

@@ -49,7 +49,7 @@ def parity(held: HeldOut, response: Column) -> go.Figure:
                 hoverinfo="x+y+text",
             ),
         ],
-        xaxis=axis(f"Measured {response.label}"),
+        xaxis=axis(f"Actual {response.label}"),
         yaxis=axis(f"Predicted {response.label}"),
     )
 
@@ -68,7 +68,7 @@ def error_histogram(held: HeldOut, response: Column) -> go.Figure:
     return chart(
         [bars],
         bargap=0.05,
-        xaxis=axis(f"Predicted minus measured {response.label}"),
+        xaxis=axis(f"Predicted minus actual {response.label}"),
         yaxis=axis("Count"),
     )
 
@@ -110,7 +110,7 @@ def by_sample(held: HeldOut, response: Column) -> go.Figure:
                 name="Predicted, with its 90 % range",
                 error_y=ranges,
             ),
-            dots(cuts.index, cuts["actual"], REAL, 6, name="Measured"),
+            dots(cuts.index, cuts["actual"], REAL, 6, name="Actual"),
         ],
         showlegend=True,
         xaxis=axis(

@@ -22,6 +22,8 @@ NEUTRAL = "#8c939d"
 RAISES, LOWERS = "#cc79a7", "#7a6bd0"
 SERIES = ("#2b8cd8", "#cc79a7", "#7a6bd0", "#56b4e9", "#a6761d", "#8c939d")
 SCALE = "Viridis"
+STILL = {"fixedrange": True, "automargin": False}
+"""For an axis that follows a control: fitting the margins makes Plotly draw everything twice."""
 MOST_POINTS = 3000
 
 

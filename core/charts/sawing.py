@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import plotly.graph_objects as go
 
-from core.charts.figure import BAND, CHOSEN, MODEL, axis, dots, line, panels
+from core.charts.figure import BAND, CHOSEN, MODEL, STILL, axis, dots, line, panels
 from core.machining.sawing.advice import figures_for, unit_of
 from core.machining.sawing.figures import ANNEALED_HRC, brinell_of_hrc, hrc_of_brinell
 from core.machining.sawing.rule import Sections
@@ -34,7 +34,7 @@ def curves(bar: Bar, shop: Shop) -> go.Figure:
         value, low, high = (
             advice[f"{name}{end}"].to_numpy() / size for end in ("", " low", " high")
         )
-        ys.append(axis(f"{name.capitalize()} ({label})", rangemode="tozero", fixedrange=True))
+        ys.append(axis(f"{name.capitalize()} ({label})", rangemode="tozero", **STILL))
         rows.append(
             [
                 [
@@ -57,5 +57,9 @@ def curves(bar: Bar, shop: Shop) -> go.Figure:
         f"Hardness (HRC; {ANNEALED_HRC} is annealed)",
     )
     return panels(
-        rows, [axis(title, fixedrange=True) for title in titles], ys, height=90 + 170 * len(ys)
+        rows,
+        [axis(title, **STILL) for title in titles],
+        ys,
+        height=90 + 170 * len(ys),
+        margin={"l": 55, "r": 10, "t": 50, "b": 45},
     )

@@ -201,7 +201,7 @@ def window_parity(windows: pd.DataFrame, response: Column) -> go.Figure:
     ]
     return chart(
         traces,
-        xaxis=axis(f"Measured {response.label}"),
+        xaxis=axis(f"Actual {response.label}"),
         yaxis=axis(f"Predicted from one window, {response.label}"),
     )
 

@@ -13,6 +13,7 @@ from core.charts.figure import (
     MODEL,
     REAL,
     SCALE,
+    STILL,
     Part,
     axis,
     chart,
@@ -26,8 +27,6 @@ from core.forecaster import Forecaster, Point
 from core.study.columns import Column, Value
 from core.wording import amount
 
-# Fitting the margins to the labels makes Plotly draw everything twice.
-_STILL = {"fixedrange": True, "automargin": False}
 _PANEL = 1.2
 
 Sweeps = Mapping[Column, Sequence[Value]]
@@ -66,7 +65,7 @@ def _shared_axis(along: Sweeps) -> Part:
         )
     extent = [-0.1, len(along) * _PANEL - 0.1]
     return {
-        "xaxis": axis("", tickvals=places, ticktext=labels, range=extent, tickangle=0, **_STILL),
+        "xaxis": axis("", tickvals=places, ticktext=labels, range=extent, tickangle=0, **STILL),
         "annotations": titles,
     }
 
@@ -132,9 +131,7 @@ def traces(
         ends = np.quantile(forecaster.fit(response).sample.y, [0.01, 0.99])
         rows.append([row])
         ys.append(
-            axis(
-                response.label, range=[min(ends[0], low.min()), max(ends[1], high.max())], **_STILL
-            )
+            axis(response.label, range=[min(ends[0], low.min()), max(ends[1], high.max())], **STILL)
         )
     shared = _shared_axis(along)
     return panels(

@@ -1,22 +1,19 @@
 """What each command does. Results go to standard output and messages to standard error."""
 
 import json
-import sys
 from argparse import Namespace
 from pathlib import Path
 
 import pandas as pd
 
 from core.cli import sensors
-from core.cli.goals import goals_from
-from core.cli.source import forecaster, load, predicting, tell
+from core.cli.source import forecaster, load, predicting, show, tell
 from core.errors import InputError
 from core.explain.effects import explain as explained
-from core.export.predictions import predictions
-from core.export.spreadsheet import to_csv
 from core.forecaster import Forecaster
 from core.models.catalog import DEFAULT, UNTUNED, recipe_named
 from core.models.sample import sample_of
+from core.predictions import predictions
 from core.readers.table import read_table, upload_from
 from core.sensing.judge import SENSORS, TITLES
 from core.sensing.lesson import learnable, lesson_of
@@ -29,10 +26,6 @@ from core.validation.folds import ROWS, RUNS, SETTINGS, by_settings, split
 from core.validation.held_out import HeldOut
 from core.validation.verdict import judge
 from core.wording import listed
-
-
-def _print(table: pd.DataFrame) -> None:
-    sys.stdout.write(to_csv(table))
 
 
 def _points(args: Namespace, made: Forecaster) -> pd.DataFrame:
@@ -82,7 +75,7 @@ def validate(args: Namespace) -> None:
         if args.tolerance is not None:
             board["within"] = [held.within(args.tolerance) for held in results.values()]
         boards.append(board.assign(verdict=[made.with_origin(verdicts[name]) for name in results]))
-    _print(pd.concat(boards))
+    show(pd.concat(boards))
 
 
 def _tested(
@@ -127,7 +120,7 @@ def predict(args: Namespace) -> None:
     study = load(args)[0]
     made = forecaster(study, args.model)
     points = _points(args, made)
-    _print(
+    show(
         sensors.judged(study, made, points, args.at_recordings)
         if args.at_recordings
         else predictions(made, points)
@@ -140,15 +133,4 @@ def explain(args: Namespace) -> None:
     values = explained(made.fit(response), made.encode(_points(args, made)))
     table = pd.DataFrame(values.values, columns=[each.header for each in made.inputs])
     table.insert(0, "baseline", values.baseline, allow_duplicates=True)
-    _print(table.assign(prediction=values.predictions, verdict=made.verdicts([response])))
-
-
-def optimize(args: Namespace) -> None:
-    from core.optimize.front import front_of
-
-    study = predicting(load(args)[0], *args.minimize, *args.maximize, *args.target, *args.limit)
-    front = front_of(forecaster(study, args.model), goals_from(args, study.cuts, study.goals))
-    if not (args.minimize or args.maximize or args.target):
-        tell(f"Goals: {', '.join(f'{o.aim} {o.formula}' for o in front.problem.goals.objectives)}.")
-    tell(*front.notes() if len(front.members) else [front.why_empty()])
-    _print(front.table(front.members))
+    show(table.assign(prediction=values.predictions, verdict=made.verdicts([response])))

@@ -8,7 +8,8 @@ from core.optimize.space import parse_level
 from core.readers.numbers import typed_number
 from core.study.columns import find_column
 from core.study.cuts import Cuts
-from core.study.goals import Allowed, Goals, Limit, Objective, Span
+from core.study.goals import Allowed, Goals, Job, Limit, Objective, Span
+from core.wording import listed
 
 
 def goals_from(args: Namespace, cuts: Cuts, saved: Goals) -> Goals:
@@ -36,7 +37,15 @@ def goals_from(args: Namespace, cuts: Cuts, saved: Goals) -> Goals:
     chance = saved.min_chance if args.min_chance is None else args.min_chance
     if not 0 <= chance <= 1:
         raise InputError(f"--min-chance is {chance:g}. Give it between 0 and 1, such as 0.9.")
+    job = {
+        name.replace("-", "_"): typed_number(value, name) for name, value in map(_pair, args.job)
+    }
+    if unknown := job.keys() - Job.model_fields.keys():
+        raise InputError(
+            f"--job knows no {listed(unknown)}. Choose {listed(Job.model_fields, 20, 'or')}."
+        )
     return Goals(
+        job=saved.job.but(**job),
         objectives=tuple(objectives) or saved.objectives,
         limits=tuple(map(_limit, args.limit)) or (() if objectives else saved.limits),
         allowed=allowed,

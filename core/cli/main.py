@@ -9,6 +9,10 @@ from core.cli.parser import build_parser
 from core.errors import InputError
 from core.places import ROOT
 
+_MODULES = {"saw": "saw"} | dict.fromkeys(
+    ["optimize", "suggest", "report", "export", "import"], "decide"
+)
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
@@ -17,8 +21,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if args.command in (None, "serve"):
             return _serve(args.port)
-        module = import_module("core.cli.saw" if args.command == "saw" else "core.cli.commands")
-        getattr(module, args.command)(args)
+        module = import_module(f"core.cli.{_MODULES.get(args.command, 'commands')}")
+        getattr(module, args.command.replace("import", "import_"))(args)
     except InputError as error:
         print(error, file=sys.stderr)
         return 2

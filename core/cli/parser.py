@@ -67,6 +67,9 @@ def _goals() -> ArgumentParser:
     }.items():
         group.add_argument(f"--{option}", action="append", default=[], metavar=shape)
     group.add_argument(
+        "--job", action="append", default=[], metavar="NAME=N", help="diameter, length, top_speed…"
+    )
+    group.add_argument(
         "--min-chance", type=float, metavar="P", help="of meeting all limits, 0 to 1"
     )
     group.add_argument(
@@ -125,6 +128,17 @@ def build_parser() -> ArgumentParser:
     explain = command("explain", "give each input's share of a prediction", source, points, model)
     explain.add_argument("--of", metavar="R", help="the response (default: the first)")
     command("optimize", "list the best trade-offs that meet the limits", source, _goals(), model)
+    suggest = command(
+        "suggest", "propose the next cuts for the same goals", source, _goals(), model
+    )
+    suggest.add_argument("--count", type=int, default=3, metavar="N")
+    report = command("report", "write the report as one HTML file", source, _goals(), model)
+    report.add_argument("--one-page", action="store_true", help="write the set-up sheet instead")
+    for writer in report, command("export", "write a study to one file", source):
+        writer.add_argument("--to", type=Path, required=True, metavar="FILE")
+    reader = command("import", "store a study that was exported")
+    reader.add_argument("file", type=Path, metavar="FILE")
+    reader.add_argument("--as", dest="name")
     _saw(command("saw", "give band-saw settings for one bar or a list"))
     return parser
 

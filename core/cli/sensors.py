@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from core.errors import InputError
-from core.export.predictions import predictions
 from core.forecaster import Forecaster
 from core.models.model import Forecast
+from core.predictions import predictions
 from core.readers.recordings.channel import Channel
 from core.readers.recordings.formats import READERS, ending
 from core.sensing.lesson import learnable, lesson_of

@@ -5,8 +5,11 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+import pandas as pd
+
 from core.errors import InputError
 from core.examples import examples
+from core.export.spreadsheet import to_csv
 from core.forecaster import Forecaster
 from core.models.catalog import recipe_named
 from core.places import scratch
@@ -23,6 +26,10 @@ from core.study.guess import guess_cuts, with_roles
 from core.study.study import LONGEST_NAME, Study
 from core.study.survey import unread
 from core.wording import listed
+
+
+def show(table: pd.DataFrame) -> None:
+    sys.stdout.write(to_csv(table))
 
 
 def tell(*messages: str) -> None:
@@ -45,6 +52,8 @@ def load(args: Namespace) -> tuple[Study, Upload | None]:
         )
     else:
         study = _stored(args.source)
+        if study_id := store.named(args.source):
+            upload = store.upload_in(store.folder(study_id))
         study = study.but(cuts=with_roles(study.cuts, named)) if named else study
     if args.confirm_units:
         study = study.but(cuts=study.cuts.but(confirmed=True))

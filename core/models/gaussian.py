@@ -43,6 +43,19 @@ class Gaussian:
     def predict(self, x: Floats) -> Floats:
         return self._blend(lambda process: process.predict(x))
 
+    def doubt(self, x: Floats) -> Floats:
+        """How unsure the true mean response is, within each form and between them."""
+        values = np.array(
+            [*(each.predict(x) for each in self._processes), np.full(len(x), self._mean)]
+        )
+        # "The settings do nothing" is no certainty: effects half the size of the scatter go unseen.
+        doubts = np.array(
+            [*(each.doubt(x) for each in self._processes), np.full(len(x), self._reach / Z / 2)]
+        )
+        return np.asarray(
+            np.sqrt(self._weights @ (doubts**2 + (values - self._weights @ values) ** 2))
+        )
+
     def left_out(self, folds: Ints) -> Floats:
         return self._blend(lambda process: process.left_out(folds))
 

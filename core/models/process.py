@@ -82,6 +82,14 @@ class Process:
             value, self._unscaled(mean - reach), np.maximum(value, self._unscaled(mean + reach))
         )
 
+    def doubt(self, x: Floats) -> Floats:
+        """The standard deviation of the true mean response, the scatter of cuts aside."""
+        return (
+            np.sqrt(self._blockwise(self._variance, x))
+            * self._scale
+            * (self.predict(x) if self.log_y else 1)
+        )
+
     def left_out(self, folds: Ints) -> Floats:
         """Each setting as predicted from the other folds, at the scales found on all."""
         mean = self._y.copy()

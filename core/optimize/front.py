@@ -8,10 +8,10 @@ import pandas as pd
 from cachetools import LRUCache, cached
 
 from core.arrays import Floats, Ints, firsts
-from core.export.predictions import ENDS, predictions, with_units
-from core.forecaster import Forecaster
+from core.forecaster import Forecaster, Point
 from core.optimize.problem import Problem
 from core.optimize.search import Candidates, explore, judge, polish
+from core.predictions import ENDS, predictions, with_units
 from core.study.columns import Role, Value
 from core.study.formula import Formula
 from core.study.goals import Goals
@@ -116,7 +116,10 @@ class Front:
             for c in formula.columns
             if c.role is not Role.CONDITION
         }
-        if considered & {"tool life", "wear"}:
+        by_taylor = any(
+            name in f.name for f in formulas for name in ("Tool life", "per part", "per hour")
+        )
+        if by_taylor or considered & {"tool life", "wear"}:
             return []
         return ["Tool life was not considered: faster cuts wear the edge sooner."]
 
@@ -135,6 +138,20 @@ class Front:
             str(header): column.tolist()[0]
             for header, column in self._points(np.array([at])).items()
         }
+
+    def only(self, point: Point) -> "Front":
+        """A front with this setting as its only candidate, for a sheet on a confirmed one."""
+        problem = self.problem
+        held = {
+            c.header: (value,)
+            for c in problem.forecaster.cuts.varied
+            if (value := point.get(c.header)) is not None
+            and c.header not in (problem.scenarios or [{}])[0]
+        }
+        return front_of(
+            problem.forecaster,
+            problem.goals.but(allowed=problem.goals.allowed | held, untested_too=True),
+        )
 
     def cautions(self, at: int) -> list[str]:
         return self.problem.forecaster.cautions(self._points(np.array([at])))
@@ -183,7 +200,7 @@ class Front:
         setting = cuts.setting_ids(rows)
         means = rows[[column.header for column in cuts.responses]].groupby(setting).mean()
         columns = {c.header: rows[c.header].to_numpy()[firsts(setting)] for c in cuts.inputs}
-        return dict(self.problem.derive(columns | {str(h): v.to_numpy() for h, v in means.items()}))
+        return columns | {str(header): column.to_numpy() for header, column in means.items()}
 
 
 def _rounded_out(value: float, up: bool) -> float:

@@ -11,18 +11,18 @@ from scipy.special import ndtri
 from core.arrays import Floats
 from core.errors import InputError
 from core.forecaster import Forecaster
-from core.machining import removal
+from core.machining.derived import REMOVAL_RATE
 from core.models.model import Forecast
+from core.optimize.terms import Elsewhere, Terms, at_worst, base_of, scenarios_of
 from core.study.columns import Column, Role, by_interest
-from core.study.cuts import Cuts
-from core.study.formula import Formula, Values, parse
-from core.study.goals import Goals, Limit, Objective, Side
-from core.wording import amount, figure
+from core.study.formula import Formula, Values
+from core.study.goals import Goals, Job, Limit, Objective, Side
+from core.wording import amount, figure, listed
 
 DRAWS = 400
 
 
-def usual_objectives(forecaster: Forecaster) -> tuple[Objective, ...]:
+def usual_objectives(forecaster: Forecaster, job: Job) -> tuple[Objective, ...]:
     """Finish against output, and tool life where it was measured."""
     responses = forecaster.responses
     first = by_interest(responses)[0]
@@ -31,39 +31,9 @@ def usual_objectives(forecaster: Forecaster) -> tuple[Objective, ...]:
         Objective(formula=c.header, aim="maximize" if c in more else "minimize")
         for c in dict.fromkeys([first, *more[:2]])
     ]
-    if forecaster.cuts.confirmed and removal.removal_rate(forecaster.cuts):
-        objectives.insert(1, Objective(formula=removal.NAME, aim="maximize"))
+    if REMOVAL_RATE in Terms(forecaster.cuts, job).derived:
+        objectives.insert(1, Objective(formula=REMOVAL_RATE, aim="maximize"))
     return tuple(objectives)
-
-
-def quantities(cuts: Cuts) -> list[Column]:
-    """What a formula may name."""
-    rate = removal.removal_rate(cuts)
-    return [*cuts.responses, *([rate.column] if rate and cuts.confirmed else []), *cuts.inputs]
-
-
-def formula_of(cuts: Cuts, text: str) -> Formula:
-    known = quantities(cuts)
-    names = {spelling.casefold() for column in known for spelling in column.spellings}
-    others = [c for c in cuts.columns if c not in known and c.name.casefold() not in names]
-    if removal.NAME.casefold() in text.casefold() and removal.NAME.casefold() not in names:
-        raise InputError(
-            "The removal rate needs confirmed units: confirm them on the Data page, or add"
-            " --confirm-units."
-            if removal.removal_rate(cuts)
-            else (
-                "The removal rate needs a cutting speed, a feed and a depth of cut, each with its"
-                " unit."
-            )
-        )
-    formula = parse(text, [*known, *others])
-    for column in formula.columns:
-        if column in others:
-            raise InputError(
-                f'"{column.name}" is neither set nor predicted, so no goal can rest on it. '
-                "Give it the role of a response first."
-            )
-    return formula
 
 
 @dataclass(frozen=True)
@@ -80,6 +50,7 @@ class Axis:
 class Bound:
     limit: Limit
     formula: Formula
+    of_machine: bool = False
 
     def excess(self, values: Floats) -> Floats:
         """How far values lie past the limit. A hair's breadth is rounding, and counts as met."""
@@ -94,19 +65,72 @@ class Bound:
 class Problem:
     def __init__(self, forecaster: Forecaster, goals: Goals) -> None:
         self.forecaster, cuts = forecaster, forecaster.cuts
-        self.goals = goals = goals.but(objectives=goals.objectives or usual_objectives(forecaster))
-        self.axes = [_axis(cuts, objective) for objective in goals.objectives]
-        self.bounds = [Bound(limit, formula_of(cuts, limit.formula)) for limit in goals.limits]
+        if not set(cuts.varied) & set(cuts.having(Role.SETTING)):
+            raise InputError(
+                "No setting varies in this study, so there is nothing to choose. Use What-if, or"
+                " check the roles."
+            )
+        self.goals = goals = goals.but(
+            objectives=goals.objectives or usual_objectives(forecaster, goals.job)
+        )
+        self.terms, self.scenarios = Terms(cuts, goals.job), scenarios_of(cuts, goals.allowed)
+        self.axes = [self._axis(objective) for objective in goals.objectives]
+        self.bounds = [*map(self._bound, goals.limits), *self._machine_bounds()]
         self.formulas = {
             f.label: f for f in [a.formula for a in self.axes] + [b.formula for b in self.bounds]
         }
-        self.responses = responses_in(list(self.formulas.values()))
-        """Those that the goals rest on."""
-        self._rate = removal.removal_rate(cuts)
+        self.predicted = responses_in(list(self.formulas.values()))
+        """What the goals rest on: responses, each perhaps under several conditions."""
+        self.responses = list(dict.fromkeys(map(base_of, self.predicted)))
 
-    def derive(self, values: Values) -> Values:
-        """The values, with those that follow from the settings."""
-        return {**values, removal.NAME: self._rate(values)} if self._rate else values
+    def _axis(self, objective: Objective) -> Axis:
+        text, formula = objective.formula, self.terms.formula(objective.formula)
+        if objective.aim == "target":
+            formula = self.terms.formula(text := f"abs({text} - {figure(objective.target, 12)})")
+        side: Side = ">=" if objective.aim == "maximize" else "<="
+        return Axis(text, at_worst(formula, side, self.scenarios), side)
+
+    def _bound(self, limit: Limit, of_machine: bool = False) -> Bound:
+        return Bound(
+            limit,
+            at_worst(self.terms.formula(limit.formula), limit.side, self.scenarios),
+            of_machine,
+        )
+
+    def _machine_bounds(self) -> list[Bound]:
+        job, cuts = self.goals.job, self.forecaster.cuts
+        spindle = next(
+            (c.header for c in cuts.inputs if c.quantity == "spindle speed" and not c.category),
+            "Spindle speed",
+        )
+        tops = {spindle: job.top_speed, "Power": job.top_power}
+        return [
+            self._bound(Limit(formula=name, side="<=", value=top), True)
+            for name, top in tops.items()
+            if top
+        ]
+
+    def ranges_in_words(self) -> list[str]:
+        """The conditions that the settings hold over."""
+        words = []
+        for column in map(self.forecaster.cuts.column, (self.scenarios or [{}])[0]):
+            values = list(dict.fromkeys(each[column.header] for each in self.scenarios))
+            span = f"from {amount(min(values))} to {amount(max(values), column.unit)}"
+            words.append(
+                f"any {column.name} {listed(values, last='or') if column.category else span}"
+            )
+        return words
+
+    def inputs_for(self, column: Column, x: Floats) -> Floats:
+        """Candidates' inputs, under the conditions of one of the `predicted`."""
+        x = x.copy()
+        for at, each in enumerate(self.forecaster.inputs):
+            if (
+                isinstance(column, Elsewhere)
+                and (value := dict(column.conditions).get(each.header)) is not None
+            ):
+                x[:, at] = each.levels.index(str(value)) if each.levels else value
+        return x
 
     def costs(self, values: Values) -> Floats:
         """A column for each objective, all to be minimized."""
@@ -137,10 +161,9 @@ class Problem:
             r.header: forecasts.get(r.header) or self.forecaster.forecast(r, point)
             for r in self.responses
         }
-        values = self.derive(
-            {str(h): c.to_numpy() for h, c in point.items()}
-            | {h: f.value for h, f in forecasts.items()}
-        )
+        values = {str(h): c.to_numpy() for h, c in point.items()} | {
+            h: f.value for h, f in forecasts.items()
+        }
         outcomes = self.outcomes(values, forecasts)
         return [
             (
@@ -168,20 +191,13 @@ class Problem:
         )
         # By rank, so that a chance on one response is exact but for the size of a step.
         even = ndtri((np.arange(DRAWS) + 0.5) / DRAWS)
-        return {
+        scores = {
             header: even[row.argsort().argsort()] for header, row in zip(cuts, joint, strict=True)
         }
+        return scores | {column.header: scores[base_of(column).header] for column in self.predicted}
 
 
 def responses_in(formulas: Sequence[Formula]) -> list[Column]:
     return list(
         dict.fromkeys(c for formula in formulas for c in formula.columns if c.role is Role.RESPONSE)
     )
-
-
-def _axis(cuts: Cuts, objective: Objective) -> Axis:
-    text, formula = objective.formula, formula_of(cuts, objective.formula)
-    if objective.aim == "target":
-        text = f"abs({text} - {figure(objective.target, 12)})"
-        formula = formula_of(cuts, text)
-    return Axis(text, formula, ">=" if objective.aim == "maximize" else "<=")

@@ -8,9 +8,10 @@ import numpy as np
 
 from core.arrays import Floats, Ints, Mask, firsts, numbered
 from core.errors import InputError
-from core.models.model import Forecast
+from core.models.model import Forecast, RangedModel
 from core.optimize.problem import Problem, responses_in
 from core.optimize.space import Space, distinct
+from core.optimize.terms import base_of
 from core.study.columns import Column
 from core.study.formula import Values
 
@@ -34,21 +35,21 @@ class Candidates:
         return len(self.positions)
 
     def values(self, problem: Problem) -> Values:
-        for response in problem.responses:
-            if response.header not in self._predictions:
-                model = problem.forecaster.fit(response).model
-                self._predictions[response.header] = model.predict(
-                    self.space.encode(self.positions)
-                )
-        return problem.derive(self.space.columns(self.positions) | self._predictions)
+        for column in problem.predicted:
+            if column.header not in self._predictions:
+                model, x = self._model(problem, column)
+                self._predictions[column.header] = model.predict(x)
+        return self.space.columns(self.positions) | self._predictions
 
-    def forecast(self, problem: Problem, response: Column) -> Forecast:
-        if response.header not in self._forecasts:
-            model = problem.forecaster.fit(response).model
-            self._forecasts[response.header] = np.array(
-                model.forecast(self.space.encode(self.positions))
-            )
-        return Forecast(*self._forecasts[response.header])
+    def forecast(self, problem: Problem, column: Column) -> Forecast:
+        if column.header not in self._forecasts:
+            model, x = self._model(problem, column)
+            self._forecasts[column.header] = np.array(model.forecast(x))
+        return Forecast(*self._forecasts[column.header])
+
+    def _model(self, problem: Problem, column: Column) -> tuple[RangedModel, Floats]:
+        x = problem.inputs_for(column, self.space.encode(self.positions))
+        return problem.forecaster.fit(base_of(column)).model, x
 
     def chance(self, problem: Problem, among: Ints) -> Floats:
         values = self.values(problem)

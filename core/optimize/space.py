@@ -109,6 +109,8 @@ class Space:
         }
         for column in cuts.inputs:
             _check(column, self.values[column.header], cuts.levels(column))
+        # A condition is never searched. The goals cover its other values, if it has any.
+        self.values |= {c.header: self.values[c.header][-1:] for c in cuts.having(Role.CONDITION)}
         self._arrays = {header: np.array(values) for header, values in self.values.items()}
         self.sizes = np.array([len(values) for values in self.values.values()])
 

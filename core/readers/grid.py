@@ -12,6 +12,7 @@ import charset_normalizer
 from python_calamine import CalamineError, CalamineWorkbook
 
 from core.errors import InputError
+from core.readers.numbers import looks_numeric
 from core.wording import listed
 
 MOST_BYTES = 100 * 2**20
@@ -141,13 +142,16 @@ def split_rows(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def separator_of(text: str, marks: str = "\t;|,") -> str:
-    """The mark that splits the most rows to one width."""
+    """The mark that frees the most numbers in rows of one width."""
 
     def evenness(mark: str) -> float:
-        widths = Counter(len(row) for row in islice(split_rows(text[:100_000], mark), 200))
-        rows = max((count for width, count in widths.items() if width > 1), default=0)
+        numbers: Counter[int] = Counter()
+        for row in islice(split_rows(text[:100_000], mark), 200):
+            numbers[len(row)] += (len(row) > 1) * (
+                1 + 10 * sum(looks_numeric(cell.strip()) for cell in row[:50])
+            )
         # Decimal commas and padding split rows evenly too, so these have to win clearly.
-        return rows * {",": 0.7, " ": 0.4}.get(mark, 1)
+        return max(numbers.values(), default=0) * {",": 0.7, " ": 0.4}.get(mark, 1)
 
     return max(marks, key=evenness)
 

@@ -28,6 +28,7 @@ _SPELLINGS = {
     "Nm": "n·m",
     "W": "",
     "kW": "",
+    "hp": "",
     "A": "",
     "MPa": "n/mm2 n/mm²",
     "ksi": "",

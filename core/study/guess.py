@@ -27,12 +27,6 @@ def guess_cuts(table: Table, named: Mapping[str, Role] | None = None) -> Cuts:
     columns = (
         _assign(columns, named, table.cells) if named else _Guess(columns, table.cells).roles()
     )
-    marks = [table.cells[c.header] for c in columns if c.quantity == "failed" and not named]
-    failed = {
-        row
-        for cells in marks
-        for row in cells.index[~cells.str.fullmatch("(?i)|0|no?|nein|false|ok|none|stable")]
-    }
     stated = [
         c.unit == describe(c.header, table.cells[c.header]).unit
         for c in columns
@@ -43,9 +37,16 @@ def guess_cuts(table: Table, named: Mapping[str, Role] | None = None) -> Cuts:
         original=table.cells,
         columns=tuple(columns),
         confirmed=all(stated),
-        failed=tuple(sorted(failed)),
+        failed=() if named else failed_rows(table.cells, columns),
         notes=table.notes,
     )
+
+
+def failed_rows(cells: pd.DataFrame, columns: list[Column]) -> tuple[int, ...]:
+    """The rows that a column named like `Failed` marks."""
+    marks = [cells[column.header] for column in columns if column.quantity == "failed"]
+    sound = "(?i)|0|no?|nein|false|ok|none|stable"
+    return tuple(sorted({row for each in marks for row in each.index[~each.str.fullmatch(sound)]}))
 
 
 def with_roles(cuts: Cuts, named: Mapping[str, Role]) -> Cuts:

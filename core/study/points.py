@@ -21,23 +21,30 @@ def points_of(table: Table, cuts: Cuts) -> pd.DataFrame:
         for h in table.cells.columns
     ]
     for column in cuts.inputs:
-        matches = (match_column(given, spelling) for spelling in column.spellings)
-        found = next((m for m in matches if m and not _belongs_elsewhere(m, column, cuts)), None)
-        if found is None:
-            if column in cuts.varied:
-                raise InputError(
-                    f'{file} has no column "{column.header}". It needs'
-                    f" {listed((c.header for c in cuts.varied), 40)}."
-                )
+        if not (found := column_for(given, column, cuts, file, needed=column in cuts.varied)):
             continue
-        if found.unit and column.unit and found.unit != column.unit:
-            raise InputError(
-                f'{file}, column "{found.header}": the study has it in {column.unit}. Convert it to'
-                " that."
-            )
         points[found.header] = _values(table.cells[found.header], column, cuts, file)
         points = points.rename(columns={found.header: column.header})
     return points
+
+
+def column_for(
+    given: list[Column], column: Column, cuts: Cuts, file: str, needed: bool
+) -> Column | None:
+    """The column of another table that holds one of the study's, checked for its unit."""
+    matches = (match_column(given, spelling) for spelling in column.spellings)
+    found = next((m for m in matches if m and not _belongs_elsewhere(m, column, cuts)), None)
+    if needed and not found:
+        raise InputError(
+            f'{file} has no column "{column.header}". It needs'
+            f" {listed((c.header for c in cuts.varied), 40)}."
+        )
+    if found and found.unit and column.unit and found.unit != column.unit:
+        raise InputError(
+            f'{file}, column "{found.header}": the study has it in {column.unit}. Convert it to'
+            " that."
+        )
+    return found
 
 
 def _belongs_elsewhere(found: Column, column: Column, cuts: Cuts) -> bool:

@@ -73,34 +73,47 @@ def create(study: Study, upload: Upload | None = None) -> str:
     _check_free(study.name)
     study_id = uuid.uuid4().hex[:12]
     with saving():
-        if upload:
-            suffix = re.sub("[^a-z]", "", Path(upload.name).suffix.lower())[:4] or "txt"
-            write_atomically(folder(study_id) / f"original.{suffix}", upload.content)
-        for blob in {track.blob for track in study.campaign.tracks}:
-            write_atomically(
-                folder(study_id) / SIGNALS / blob, (study.campaign.folder / blob).read_bytes()
-            )
-        _write(study_id, study, _write_table(study_id, study.cuts.original))
+        for name, content in files_of(study, upload):
+            write_atomically(folder(study_id) / name, content)
     return study_id
 
 
+def files_of(study: Study, upload: Upload | None) -> Iterator[tuple[str, bytes]]:
+    """A study's files by name, with the index last."""
+    if upload:
+        suffix = re.sub("[^a-z]", "", Path(upload.name).suffix.lower())[:4] or "txt"
+        yield f"original.{suffix}", upload.content
+    for blob in sorted({track.blob for track in study.campaign.tracks}):
+        yield f"{SIGNALS}/{blob}", (study.campaign.folder / blob).read_bytes()
+    yield (table := _table(study))
+    yield _INDEX, _index(study, table[0])
+
+
+def read(place: Path) -> Study:
+    return _parsed(place, (place / _INDEX).read_bytes())
+
+
 def load(study_id: str) -> Study:
-    index = folder(study_id) / _INDEX
+    place = folder(study_id)
     try:
-        return _parsed(index.parent, index.read_bytes())
+        return read(place)
     except (OSError, ValueError, KeyError, TypeError) as error:
-        if not index.exists():
+        if not (place / _INDEX).exists():
             raise InputError(
                 "That study was deleted, or is on another computer. Open one from Start."
             ) from error
         raise InputError(
-            f"The study in {index.parent} is damaged. Restore that folder from a backup."
+            f"The study in {place} is damaged. Restore that folder from a backup."
         ) from error
 
 
 def original(study_id: str) -> Path | None:
     """The file that the study was read from, as it was uploaded."""
     return next(folder(study_id).glob("original.*"), None)
+
+
+def upload_in(place: Path) -> Upload | None:
+    return next((Upload(file.name, file.read_bytes()) for file in place.glob("original.*")), None)
 
 
 def change(study_id: str, edit: Callable[[Study], Study]) -> None:
@@ -113,8 +126,9 @@ def change(study_id: str, edit: Callable[[Study], Study]) -> None:
             _check_free(after.name)
         table = json.loads((folder(study_id) / _INDEX).read_bytes())["table"]
         if after.cuts.original is not before.cuts.original:
-            table = _write_table(study_id, after.cuts.original)
-        _write(study_id, after, table)
+            table, content = _table(after)
+            write_atomically(folder(study_id) / table, content)
+        write_atomically(folder(study_id) / _INDEX, _index(after, table))
 
 
 def delete(study_id: str) -> None:
@@ -145,18 +159,14 @@ def saving() -> Iterator[None]:
         ) from error
 
 
-def _write_table(study_id: str, table: pd.DataFrame) -> str:
-    content = table.to_parquet()
-    name = f"cells-{hashlib.sha256(content).hexdigest()[:16]}.parquet"
-    write_atomically(folder(study_id) / name, content)
-    return name
+def _table(study: Study) -> tuple[str, bytes]:
+    content = study.cuts.original.to_parquet()
+    return f"cells-{hashlib.sha256(content).hexdigest()[:16]}.parquet", content
 
 
-def _write(study_id: str, study: Study, table: str) -> None:
+def _index(study: Study, table: str) -> bytes:
     stored = {"format": FORMAT, "table": table, "study": study.model_dump(mode="json")}
-    write_atomically(
-        folder(study_id) / _INDEX, json.dumps(stored, indent=1, ensure_ascii=False).encode()
-    )
+    return json.dumps(stored, indent=1, ensure_ascii=False).encode()
 
 
 @lru_cache(maxsize=32)

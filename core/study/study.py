@@ -4,9 +4,10 @@ from pydantic import Field
 
 from core.errors import InputError
 from core.study.campaign import Campaign
-from core.study.columns import Frozen
+from core.study.columns import Frozen, Value
 from core.study.cuts import Cuts
 from core.study.goals import Goals
+from core.study.trials import Trial
 
 LONGEST_NAME = 120
 
@@ -18,6 +19,11 @@ class Study(Frozen):
     models: dict[str, str] = {}
     """By response's header, the model that the user chose over the default."""
     campaign: Campaign = Field(default_factory=Campaign)
+    baseline: dict[str, Value] = {}
+    """Today's settings, to compare others with."""
+    trials: tuple[Trial, ...] = ()
+    earlier_front: dict[str, list[float]] = {}
+    """By label, the front as it was before the latest cuts joined."""
     credit: str = ""
     origin: str = ""
     """Set where the figures are not measurements. It goes with every result."""

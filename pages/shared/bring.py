@@ -7,9 +7,10 @@ import streamlit as st
 
 from core.export.spreadsheet import for_excel
 from core.export.template import blank_table
-from core.readers.grid import MOST_BYTES, Upload, sheet_names
+from core.readers.grid import Upload, sheet_names
 from core.readers.table import Table, read_table
 from core.study import store
+from core.study.bundle import ENDING, import_bundle
 from core.study.guess import guess_cuts
 from core.study.study import Study
 from pages.shared.session import go
@@ -28,9 +29,8 @@ _CODE_PAGES = {
 
 def bring_cuts() -> None:
     file = st.file_uploader(
-        "One row per cut or reading, with its settings and what you measured",
-        ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods"],
-        max_upload_size=MOST_BYTES >> 20,
+        "One row per cut or reading, with its settings and what you measured; or an exported study",
+        ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods", ENDING],
     )
     with st.container(horizontal=True):
         with (
@@ -53,7 +53,9 @@ def bring_cuts() -> None:
         )
     if submitted:
         _open(read_table(Upload("Pasted cuts.tsv", pasted.encode())))
-    if file:
+    if file and file.name.lower().endswith(ENDING):
+        go("data", import_bundle(file, file.name))
+    elif file:
         with st.spinner("Reading the table…"):
             _preview(Upload(file.name, file.getvalue()))
 

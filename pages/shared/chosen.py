@@ -4,11 +4,12 @@ import numpy as np
 import streamlit as st
 
 from core.optimize.front import Front
+from core.optimize.scenario import against_baseline, machine_terms
 from core.study.columns import Role
 from core.wording import amount
 from pages.shared.frame import plain
 from pages.shared.point import set_point
-from pages.shared.session import go, own
+from pages.shared.session import current, go, own
 from pages.shared.widgets import expectations
 
 
@@ -51,6 +52,14 @@ def chosen_card(front: Front) -> None:
             f"{plain(f.name)} **{plain(amount(f(front.values)[at], f.unit))}**"
             for f in front.derived
         ]
+        shown = {formula.name for formula in front.derived}
+        lines += [
+            f":gray[{plain(c.say(value, 3))}]"
+            for c, value in machine_terms(problem, point).items()
+            if c.name not in shown
+        ]
+        if baseline := current().baseline:
+            lines.append(plain(against_baseline(problem, baseline, point)))
         if problem.bounds:
             chance = front.chance(np.array([at]))[0]
             lines.append(
@@ -69,3 +78,6 @@ def chosen_card(front: Front) -> None:
                 st.session_state[own("explained")] = "The chosen point on the front"
                 st.session_state["explain tabs"] = "One prediction"
                 go("explain")
+            if st.button("Set-up sheet", icon=":material/print:"):
+                st.session_state["next tabs"] = "Hand over"
+                go("next_cuts")

@@ -8,7 +8,7 @@ from core.optimize.problem import Axis
 from core.places import ASSETS
 from pages.shared.chosen import choose_candidate, chosen_candidate
 from pages.shared.goal_editors import change_goals
-from pages.shared.session import own
+from pages.shared.session import current, own
 
 
 def _asset(*names: str) -> str:
@@ -37,7 +37,7 @@ def front_plot(front: Front, x: Axis, y: Axis) -> None:
 
     _component(
         key=key,
-        data=plot_data(front, x, y, chosen_candidate(front)),
+        data=plot_data(front, x, y, chosen_candidate(front), current().earlier_front),
         on_moved_change=moved,
         on_clicked_change=clicked,
     )

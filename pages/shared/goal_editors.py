@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core.forecaster import Forecaster, forecaster_of
-from core.optimize.problem import Problem, quantities, usual_objectives
+from core.optimize.problem import Problem, usual_objectives
 from core.optimize.space import Space, choices, parse_level, tested_span
 from core.study.columns import Column, Role, Value
 from core.study.goals import MOST_OBJECTIVES, Allowed, Goals, Objective, Side, Span
@@ -24,7 +24,9 @@ def _with_goals(study: Study, change: Callable[[Goals], Goals]) -> Study:
     """Goals are checked before they are saved, so that a slip leaves the page as it was."""
     forecaster = forecaster_of(study)
     goals = change(
-        study.goals.but(objectives=study.goals.objectives or usual_objectives(forecaster))
+        study.goals.but(
+            objectives=study.goals.objectives or usual_objectives(forecaster, study.goals.job)
+        )
     )
     Problem(forecaster, goals)
     if goals.allowed != study.goals.allowed:
@@ -36,14 +38,19 @@ def change_goals(change: Callable[[Goals], Goals]) -> None:
     edit(partial(_with_goals, change=change))
 
 
-def _goal(name: str, value: object, change: Callable[[Goals, Any], Goals]) -> dict[str, Any]:
+def goal(name: str, value: object, change: Callable[[Goals, Any], Goals]) -> dict[str, Any]:
     return stored(
         name, value, lambda study, new: _with_goals(study, lambda goals: change(goals, new))
     )
 
 
-def _formula_box(label: str, forecaster: Forecaster, also: list[str], **options: Any) -> Any:
-    names = {c.header: c.label for c in quantities(forecaster.cuts) if not c.category}
+def _formula_box(label: str, problem: Problem, also: list[str], **options: Any) -> Any:
+    names = {}
+    for column in (each for each in problem.terms.columns if not each.category):
+        names[column.header] = column.label
+        if column.quantity == "residual stress":
+            names[column.header] += " with its sign: compression is good"
+            names[f"abs({column.name})"] = f"{column.label} by magnitude"
     return st.selectbox(
         label,
         list(dict.fromkeys([*names, *also])),
@@ -69,7 +76,7 @@ def objectives(problem: Problem) -> None:
 
     for at, objective in enumerate(listed):
         bound = {
-            field: _goal(f"{field} {at}", value, partial(changed, at, field))
+            field: goal(f"{field} {at}", value, partial(changed, at, field))
             for field, value in objective
         }
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -83,7 +90,7 @@ def objectives(problem: Problem) -> None:
             )
             _formula_box(
                 f"Objective {at + 1}",
-                problem.forecaster,
+                problem,
                 [objective.formula],
                 width=280,
                 label_visibility="collapsed",
@@ -106,14 +113,14 @@ def objectives(problem: Problem) -> None:
                 args=(partial(without, at),),
             )
     if len(listed) < MOST_OBJECTIVES:
-        added = _goal(
+        added = goal(
             "new objective",
             None,
             lambda goals, text: goals.but(objectives=[*goals.objectives, Objective(formula=text)]),
         )
         _formula_box(
             "Add an objective",
-            problem.forecaster,
+            problem,
             [],
             width=425,
             index=None,
@@ -126,7 +133,9 @@ def limits(problem: Problem) -> None:
     """A box for each limit, and an empty one for each objective that has none."""
     limited = {bound.formula.label for bound in problem.bounds}
     boxes: list[tuple[str, Any, Side, float | None]] = [
-        (b.limit.formula, b.formula, b.limit.side, b.limit.value) for b in problem.bounds
+        (b.limit.formula, b.formula, b.limit.side, b.limit.value)
+        for b in problem.bounds
+        if not b.of_machine
     ]
     boxes += [
         (a.text, a.formula, a.side, None) for a in problem.axes if a.formula.label not in limited
@@ -135,7 +144,7 @@ def limits(problem: Problem) -> None:
     for text, formula, side, value in sorted(
         {box[0:3:2]: box for box in boxes}.values(), key=lambda box: order.index(box[1].label)
     ):
-        saved = _goal(f"limit {text} {side}", value, partial(_limited, text, side))
+        saved = goal(f"limit {text} {side}", value, partial(_limited, text, side))
         st.number_input(
             plain(f"{formula.label} {_SIDES[side]}"),
             value=None,
@@ -144,7 +153,7 @@ def limits(problem: Problem) -> None:
             width=215,
             **saved,
         )
-    chance = _goal(
+    chance = goal(
         "min chance",
         round(100 * problem.goals.min_chance),
         lambda goals, percent: goals.but(min_chance=percent / 100),
@@ -169,9 +178,7 @@ def new_limit(problem: Problem) -> None:
         st.form("new limit", border=False, clear_on_submit=True),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        _formula_box(
-            "Add a limit on", problem.forecaster, [], index=None, key="limit on", width=220
-        )
+        _formula_box("Add a limit on", problem, [], index=None, key="limit on", width=220)
         st.selectbox("Side", _SIDES, format_func=_SIDES.__getitem__, key="limit side", width=110)
         st.number_input("Value", value=None, format="%g", key="limit value", width=110)
         st.form_submit_button("Add limit", on_click=_add_limit)
@@ -204,7 +211,9 @@ def _levels(
             tuple(parse_level(text, column, cuts) for text in ([texts] if single else texts)),
         )
 
-    saved = _goal(f"levels {column.header} {single}", now[0] if single else now, changed)
+    saved = goal(
+        f"levels {column.header} {single} {options['width']}", now[0] if single else now, changed
+    )
     widget: Any = st.selectbox if single else st.multiselect
     widget(plain(column.label), offered, accept_new_options=not column.category, **options, **saved)
 
@@ -212,7 +221,11 @@ def _levels(
 def conditions(problem: Problem) -> None:
     allowed = choices(problem.forecaster, problem.goals.allowed)
     for column in problem.forecaster.cuts.varied:
-        if column.role is Role.CONDITION and not isinstance(held := allowed[column.header], Span):
+        if (
+            column.role is Role.CONDITION
+            and not isinstance(held := allowed[column.header], Span)
+            and len(held) == 1
+        ):
             _levels(
                 column,
                 problem.forecaster,
@@ -226,7 +239,7 @@ def conditions(problem: Problem) -> None:
 def machine(problem: Problem) -> None:
     forecaster, cuts = problem.forecaster, problem.forecaster.cuts
     for header, allowed in choices(forecaster, problem.goals.allowed).items():
-        if (column := cuts.column(header)).role is not Role.SETTING:
+        if (column := cuts.column(header)).role is Role.CONDITION and column not in cuts.varied:
             continue
         levels = cuts.levels(column)
         starts: dict[str, Allowed] = {
@@ -243,15 +256,20 @@ def machine(problem: Problem) -> None:
             else "Levels"
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            saved = _goal(
+            saved = goal(
                 f"kind {header}",
                 kind,
                 partial(_restarted, column, starts),
             )
-            st.selectbox(plain(column.label), starts, width=170, **saved)
+            hint = (
+                "The goals must hold over all of a condition's values."
+                if column.role is Role.CONDITION
+                else None
+            )
+            st.selectbox(plain(column.label), starts, width=170, help=hint, **saved)
             if isinstance(allowed, Span):
                 for field, label in {"low": "From", "high": "To", "step": "Step"}.items():
-                    saved = _goal(
+                    saved = goal(
                         f"{field} {header}",
                         getattr(allowed, field),
                         partial(_respanned, column, allowed, field),
@@ -266,7 +284,7 @@ def machine(problem: Problem) -> None:
                     width=330,
                     label_visibility="hidden",
                 )
-    widened = _goal(
+    widened = goal(
         "untested too", problem.goals.untested_too, lambda goals, on: goals.but(untested_too=on)
     )
     st.toggle(

@@ -17,13 +17,7 @@ def set_point(point: Point) -> None:
 
 
 def get_point(forecaster: Forecaster) -> dict[str, Value]:
-    """The point as it was left, as far as it still fits the study."""
-    point, cuts = forecaster.usual_point(), forecaster.cuts
-    for column in cuts.varied:
-        value = st.session_state.get(own("point"), {}).get(column.header)
-        if value in cuts.levels(column) if column.category else isinstance(value, float):
-            point[column.header] = value
-    return point
+    return forecaster.fitting(st.session_state.get(own("point"), {}))
 
 
 def sliders(forecaster: Forecaster) -> dict[Column, list[Value]]:

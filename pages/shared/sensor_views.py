@@ -194,7 +194,7 @@ def new_cut() -> None:
     judgment = judge_cut(study, lesson, forecaster.encode(points), recording)
     if notice := f"{judgment.notice} {forecaster.cautions(points)[0]}".strip():
         st.warning(plain(notice))
-    _judgment(study, Problem(forecaster, study.goals), points, judgment)
+    _judgment(study, Problem(forecaster, study.goals.but(allowed={})), points, judgment)
 
 
 def _judgment(study: Study, problem: Problem, points: pd.DataFrame, judgment: Judgment) -> None:

@@ -49,6 +49,8 @@ def begin(title: str, page: str) -> Study:
         st.caption(plain(study.name), width="content")
         if study.origin:
             st.badge(plain(study.origin), color="violet")
+    if study.origin:
+        st.caption(plain(study.credit))
     return study
 
 

@@ -116,6 +116,10 @@ def job_progress(
         show_log(job.log.copy())
 
 
+def file_name(name: str, ending: str) -> str:
+    return "-".join(re.findall(r"\w+", name) or ["study"]) + f".{ending}"
+
+
 def download(
     label: str,
     table: Callable[[], pd.DataFrame],
@@ -124,14 +128,11 @@ def download(
     **options: Any,
 ) -> None:
     """A CSV that is only written when it is asked for."""
-    name, locale = (
-        re.sub(r"\W+", "-", f"{current().name if of_study else ''} {subject}").strip("-"),
-        st.context.locale,
-    )
+    name, locale = f"{current().name} {subject}" if of_study else subject, st.context.locale
     st.download_button(
         label,
         lambda: for_excel(table(), locale),
-        f"{name}.csv",
+        file_name(name, "csv"),
         "text/csv",
         icon=":material/download:",
         on_click="ignore",

@@ -47,7 +47,7 @@ def answer(bar: Bar, shop: Shop) -> None:
             " show how far they disagree."
         )
     )
-    left, right = st.columns([2.2, 1], gap="large")
+    left, right = st.columns([1.7, 1], gap="large")
     with left:
         plot(curves(bar, shop), "saw curves")
     with right:

@@ -67,4 +67,5 @@ tabs(
         "3D": in_3d,
     },
 )
-st.caption(plain(study.credit))
+if not study.origin:
+    st.caption(plain(study.credit))

@@ -7,17 +7,20 @@ import streamlit as st
 
 from core.charts import front as charts
 from core.errors import InputError
-from core.machining.removal import removal_rate
+from core.machining.derived import derived
 from core.optimize.front import Front, front_of
 from core.optimize.problem import Problem
+from core.optimize.scenario import process_window
+from core.study.columns import Column
 from core.study.goals import Goals
 from core.wording import counted, listed
 from pages.shared import goal_editors
 from pages.shared.chosen import chosen_candidate, chosen_card
 from pages.shared.frame import live, plain, script_of
 from pages.shared.front_plot import front_plot
+from pages.shared.job_editor import job
 from pages.shared.session import begin, current, edit, own
-from pages.shared.widgets import download, fitted, plot, tabs
+from pages.shared.widgets import choose, download, fitted, plot, tabs
 
 begin("Optimize", "optimize")
 
@@ -26,7 +29,7 @@ def goals(problem: Problem) -> None:
     summary = listed(
         f"{'minimize' if a.side == '<=' else 'maximize'} {a.formula.name}" for a in problem.axes
     )
-    st.write(f"Goals: {plain(summary)}.")
+    st.write(plain(f"Goals: {', for '.join([summary, *problem.ranges_in_words()])}."))
     box = st.expander(
         "Change the goals, and what the machine can run",
         key="goals",
@@ -43,6 +46,8 @@ def goals(problem: Problem) -> None:
             with possible:
                 st.write("**What the machine can run**")
                 goal_editors.machine(problem)
+            st.write("**The part, the machine and the costs**")
+            job(problem)
     with st.container(horizontal=True):
         goal_editors.conditions(problem)
         goal_editors.limits(problem)
@@ -86,6 +91,27 @@ def table(front: Front) -> None:
         )
 
 
+def window(front: Front, settings: list[Column]) -> None:
+    with st.container(horizontal=True):
+        across = choose("Across", settings, "window x")
+        up = choose("Up", [column for column in settings if column != across], "window y")
+        least = st.number_input(
+            "Chance (%)", 5, 99, round(100 * front.problem.goals.min_chance) or 90, 5, width=150
+        )
+    at = chosen_candidate(front)
+    at = front.closest if at is None else at
+    st.caption(
+        "Blue is where one cut meets all limits with that chance, with the other settings as"
+        " chosen. No cut supports the blank part."
+    )
+    plot(
+        charts.window(
+            process_window(front, at, across, up), across, up, least / 100, front.point(at)
+        ),
+        "window",
+    )
+
+
 def views(front: Front) -> None:
     left, right = st.columns([2.3, 1], gap="medium")
     with left:
@@ -111,6 +137,8 @@ def views(front: Front) -> None:
         parts["Against each setting"] = lambda: plot(
             charts.against_settings(front, settings, chosen_candidate(front)), "settings"
         )
+    if len(settings) > 1 and front.problem.bounds:
+        parts["Process window"] = lambda: window(front, settings)
     if len(front.problem.axes) > 2 and len(front.members):
         parts["All objectives at once"] = lambda: plot(charts.parallel(front), "parallel")
     tabs("optimize tabs", parts)
@@ -120,7 +148,7 @@ def views(front: Front) -> None:
 def optimizer() -> None:
     study = current()
     forecaster = fitted(study)
-    if not study.cuts.confirmed and removal_rate(study.cuts):
+    if not study.cuts.confirmed and derived(study.cuts, study.goals.job):
         st.page_link(
             script_of("data"),
             label="Confirm the units on Data to trade against removal rate",

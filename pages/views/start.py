@@ -19,8 +19,11 @@ with yours, friendly_errors():
     st.header("Bring your cuts", anchor=False)
     bring_cuts()
     st.page_link(
+        script_of("next_cuts"), label="No cuts yet? Plan them", icon=":material/checklist:"
+    )
+    st.page_link(
         script_of("band_saw"),
-        label="No cuts? Get band-saw settings from material and size",
+        label="Get band-saw settings from material and size",
         icon=":material/carpenter:",
     )
 

@@ -5,15 +5,39 @@ import streamlit as st
 
 from core.charts import what_if as charts
 from core.charts.figure import in_rows
-from core.export.predictions import predictions, with_units
+from core.errors import InputError
+from core.forecaster import Forecaster, Point
+from core.optimize.problem import Problem
+from core.optimize.scenario import against_baseline, machine_terms
+from core.predictions import predictions, with_units
+from core.study.goals import Goals
 from core.validation.verdict import Grade
 from core.wording import listed
 from pages.shared.frame import live, plain
 from pages.shared.point import get_point, sliders
-from pages.shared.session import begin, current, own
+from pages.shared.session import begin, current, edit, own
 from pages.shared.widgets import choose, download, expectations, fitted, plot, tabs
 
 begin("What-if", "what_if")
+
+
+def in_machine_terms(forecaster: Forecaster, point: Point) -> None:
+    study = current()
+    try:
+        problem = Problem(
+            forecaster, Goals(job=study.goals.job.but(top_speed=None, top_power=None))
+        )
+    except InputError:  # Nothing here can be chosen.
+        return
+    terms = {
+        column.name: column.say(value, 3) for column, value in machine_terms(problem, point).items()
+    }
+    if "Geometric roughness" in terms:
+        terms["Geometric roughness"] += " (f² / 32 r; a wiper insert beats it)"
+    if terms:
+        st.caption(plain(" · ".join(terms.values())))
+    if study.baseline:
+        st.write(f"**{plain(against_baseline(problem, study.baseline, point))}**")
 
 
 @live
@@ -24,6 +48,12 @@ def profiler() -> None:
     controls, results = st.columns([1, 3.2], gap="large")
     with controls:
         sweeps = sliders(forecaster)
+        st.button(
+            "Pin as today's settings",
+            icon=":material/push_pin:",
+            on_click=edit,
+            args=(lambda study: study.but(baseline=point),),
+        )
         download(
             "This prediction",
             lambda: with_units(predictions(forecaster, points), cuts),
@@ -56,6 +86,7 @@ def profiler() -> None:
 
     with results:
         expectations(forecaster, point, responses)
+        in_machine_terms(forecaster, point)
         caution = forecaster.cautions(points)[0]
         badge = (
             f":orange-badge[Outside what was tested] {plain(caution)}"

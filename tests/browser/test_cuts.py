@@ -162,7 +162,7 @@ def test_users_text_stays_text(page, url, tmp_path):
     bring(page, url, tmp_path, lathe().drop(columns=[LIFE, "sL (MPa)"]).rename(columns={RA: name}))
     app.confirm(page)
     assert name in page.locator(".st-key-verdicts").inner_text().replace("\u2060", "")
-    expect(page.locator(".xtitle").first).to_have_text(f"Measured {name}")
+    expect(page.locator(".xtitle").first).to_have_text(f"Actual {name}")
     app.visit(page, "Optimize")
     expect(page.locator(".axes")).to_contain_text(name)
     expect(page.locator("img[src=x]")).to_have_count(0)

@@ -1,0 +1,87 @@
+"""The commands that work toward goals, and those that hand a study over."""
+
+import shutil
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from core.cli.goals import goals_from
+from core.cli.source import forecaster, load, predicting, show, tell
+from core.errors import InputError
+from core.optimize import suggest as suggesting
+from core.optimize.front import front_of
+from core.optimize.problem import Problem
+from core.places import scratch
+from core.study import store
+from core.study.bundle import import_bundle, write_bundle
+from core.study.study import Study
+
+
+def _problem(args: Namespace) -> tuple[Study, Problem]:
+    study = predicting(load(args)[0], *args.minimize, *args.maximize, *args.target, *args.limit)
+    study = study.but(goals=goals_from(args, study.cuts, study.goals))
+    problem = Problem(forecaster(study, args.model), study.goals)
+    if not (args.minimize or args.maximize or args.target):
+        tell(f"Goals: {', '.join(f'{o.aim} {o.formula}' for o in problem.goals.objectives)}.")
+    return study, problem
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of an earlier one only once it is whole."""
+    draft = scratch() / "draft"
+    try:
+        with draft.open("wb") as file:
+            yield file
+        if path.is_dir():
+            raise IsADirectoryError(0, "it is a folder")
+        shutil.move(draft, path)
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written: {error.strerror}. Choose another place."
+        ) from error
+    tell(f"Wrote {path}.")
+
+
+def optimize(args: Namespace) -> None:
+    problem = _problem(args)[1]
+    front = front_of(problem.forecaster, problem.goals)
+    tell(*front.notes() if len(front.members) else [front.why_empty()])
+    show(front.table(front.members))
+
+
+def suggest(args: Namespace) -> None:
+    suggestions = suggesting.suggest(_problem(args)[1], args.count)
+    tell(suggestions.advice)
+    show(suggestions.table)
+
+
+def report(args: Namespace) -> None:
+    from core.export import documents
+
+    _check_target(args)
+    study, problem = _problem(args)
+    front = front_of(problem.forecaster, problem.goals)
+    with _writing(args.to) as file:
+        file.write(
+            documents.setup_sheet(study, front, front.pick)
+            if args.one_page
+            else documents.report(study, front, front.pick, front)
+        )
+
+
+def export(args: Namespace) -> None:
+    _check_target(args)
+    with _writing(args.to) as file:
+        write_bundle(*load(args), file)
+
+
+def _check_target(args: Namespace) -> None:
+    if args.to.resolve() == Path(args.source).resolve():
+        raise InputError(f"{args.to} is the source, and would be lost. Choose another name.")
+
+
+def import_(args: Namespace) -> None:
+    tell(f'Saved as "{store.load(import_bundle(args.file, args.file.name, args.name)).name}".')

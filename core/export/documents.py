@@ -1,0 +1,167 @@
+"""The set-up sheet and the report: HTML files that need nothing else to open or print."""
+
+from datetime import date
+from typing import Any
+
+import jinja2
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
+
+from core.charts import accuracy, data, explain
+from core.charts import front as front_charts
+from core.charts.figure import in_rows
+from core.explain import effects
+from core.machining.derived import job_labels
+from core.optimize.front import Front
+from core.optimize.loop import status_of
+from core.optimize.scenario import against_baseline, machine_terms
+from core.places import ASSETS
+from core.study.columns import Role
+from core.study.study import Study
+from core.study.survey import survey
+from core.wording import amount, figure, rounded
+
+_MOST_ROWS = 1000
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(ASSETS / "documents"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+)
+
+
+def _choice(study: Study, front: Front, at: int) -> dict[str, Any]:
+    problem, point = front.problem, front.point(at)
+    forecaster, results = problem.forecaster, []
+    for response in forecaster.responses:
+        fit, (value, low, high) = (
+            forecaster.fit(response),
+            (each[0] for each in forecaster.forecast(response, pd.DataFrame([point]))),
+        )
+        value, low, high = (rounded(each, (high - low) / 2) for each in (value, low, high))
+        results.append(
+            [
+                response.name,
+                f"{value} {response.unit}",
+                f"{low} to {high}",
+                fit.recipe.title,
+                fit.verdict.brief.rsplit(": ", 1)[1],
+            ]
+        )
+    limits = [
+        [
+            str(b),
+            amount(value := b.formula(front.values)[at], b.formula.unit),
+            "met" if b.excess(value) <= 0 else "NOT MET",
+        ]
+        for b in problem.bounds
+    ]
+    return {
+        "settings": [
+            [c.name, amount(point[c.header], c.unit, 6)] for c in study.cuts.having(Role.SETTING)
+        ],
+        "conditions": [c.say(point[c.header]) for c in study.cuts.having(Role.CONDITION)]
+        + problem.ranges_in_words(),
+        "terms": [
+            [c.name, amount(value, c.unit)] for c, value in machine_terms(problem, point).items()
+        ],
+        "job": [
+            f"{job_labels(study.cuts)[name]}: {figure(value, 6)}"
+            for name, value in study.goals.job
+            if value is not None
+        ],
+        "results": results,
+        "limits": limits,
+        "chance": f"{min(front.chance(np.array([at]))[0], 0.99):.0%}",
+        "status": status_of(study, point),
+        "notes": [
+            *filter(None, front.cautions(at)),
+            *([against_baseline(problem, study.baseline, point)] if study.baseline else []),
+        ],
+    }
+
+
+def _rendered(template: str, study: Study, front: Front, at: int | None, **more: Any) -> bytes:
+    return (
+        _templates.get_template(template)
+        .render(
+            study=study,
+            today=date.today(),
+            survey=survey(study.cuts),
+            notes=front.notes() if len(front.members) else [front.why_empty()],
+            choice=None if at is None else _choice(study, front, at),
+            **more,
+        )
+        .encode()
+    )
+
+
+def setup_sheet(study: Study, front: Front, at: int | None) -> bytes:
+    return _rendered("sheet.html", study, front, at)
+
+
+def _html(chart: go.Figure) -> str:
+    chart = go.Figure(chart).update_layout(template="plotly_white")
+    return str(
+        chart.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False})
+    )
+
+
+def _rows(table: pd.DataFrame) -> dict[str, Any]:
+    rows = table.head(_MOST_ROWS).map(
+        lambda cell: figure(cell, 4) if isinstance(cell, float) else cell
+    )
+    return {
+        "head": list(table.columns),
+        "rows": rows.to_numpy().tolist(),
+        "more": max(0, len(table) - _MOST_ROWS),
+    }
+
+
+def report(study: Study, choice: Front, at: int | None, front: Front) -> bytes:
+    """The choice is candidate `at` of `choice`, which need not be the whole front."""
+    forecaster, cuts, sections = front.problem.forecaster, study.cuts, []
+    for response in forecaster.responses:
+        fit = forecaster.fit(response)
+        charts = [
+            *(data.against_inputs(cuts, response, inputs) for inputs in in_rows(cuts.varied)),
+            accuracy.parity(fit.held_out, response),
+            explain.beeswarm(*effects.overall(fit), cuts.varied, response),
+        ]
+        sections.append(
+            {
+                "fit": fit,
+                "headline": effects.headline(fit, cuts.varied),
+                "charts": list(map(_html, charts)),
+            }
+        )
+    marks = (
+        pd.Series("", cuts.cells.index)
+        .mask(cuts.cells.index.isin(cuts.excluded), "excluded")
+        .mask(cuts.cells.index.isin(cuts.failed), "failed")
+    )
+    used = [
+        header
+        for column in cuts.columns
+        if column.role is not Role.UNUSED
+        for header in column.sources
+    ]
+    return _rendered(
+        "report.html",
+        study,
+        choice,
+        at,
+        plotly=get_plotlyjs(),
+        sections=sections,
+        front_chart=_html(
+            front_charts.overview(
+                front,
+                None
+                if at is None
+                else {label: f(choice.values)[at] for label, f in choice.problem.formulas.items()},
+            )
+        ),
+        members=_rows(front.summary),
+        cuts=_rows(pd.concat([cuts.cells[used], marks.rename("Mark")], axis=1)),
+    )

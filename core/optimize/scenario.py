@@ -1,0 +1,105 @@
+"""One setting as the shop sees it: in machine terms, and against today's."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from core.arrays import Floats
+from core.forecaster import Point
+from core.machining.derived import REMOVAL_RATE
+from core.optimize.front import Front
+from core.optimize.problem import Problem
+from core.optimize.search import Candidates, runnable
+from core.study.columns import Column
+from core.validation.verdict import Grade
+from core.wording import listed
+
+_COMPARED = {
+    "Cutting time": ("less time", "more time"),
+    "Cost per part": ("less cost", "more cost"),
+}
+
+
+def machine_terms(problem: Problem, point: Point) -> dict[Column, float]:
+    """Spindle speed, cutting time, cost and whatever else follows from a setting."""
+    points, forecaster = pd.DataFrame([point]), problem.forecaster
+    values: dict[str, Floats] = {
+        str(header): column.to_numpy() for header, column in points.items()
+    }
+    used = {column for each in problem.terms.derived.values() for column in each.uses}
+    values |= {
+        r.header: forecaster.forecast(r, points).value for r in forecaster.responses if r in used
+    }
+    usable = [
+        each
+        for each in problem.terms.derived.values()
+        if all(c.header in values for c in each.uses)
+    ]
+    return {each.column: float(np.ravel(each.compute(values))[0]) for each in usable}
+
+
+def against_baseline(problem: Problem, baseline: Point, point: Point) -> str:
+    """'18% less time at the same Ra'. A change within the model's error counts as none."""
+    forecaster = problem.forecaster
+    baseline = forecaster.fitting(baseline)
+    before, after = (
+        {c.name: value for c, value in machine_terms(problem, each).items()}
+        for each in (baseline, point)
+    )
+    changes = [
+        _change(before[name], after[name], words)
+        for name, words in _COMPARED.items()
+        if name in before
+    ]
+    if not changes and REMOVAL_RATE in before:
+        changes = [
+            _change(
+                1 / before[REMOVAL_RATE],
+                1 / after[REMOVAL_RATE],
+                ("less time for the same metal", "more time for the same metal"),
+            )
+        ]
+    same = []
+    for response in problem.responses or forecaster.responses[:1]:
+        verdict = forecaster.fit(response).verdict
+        old, new = forecaster.forecast(response, pd.DataFrame([baseline, point])).value
+        if verdict.grade is Grade.NONE:
+            changes.append(f"an unknown {response.name}")
+        elif abs(new - old) < min(verdict.error / 2, 0.1 * abs(old)):
+            same.append(response.name)
+        elif old * new > 0 < old:
+            changes.append(_change(old, new, (f"lower {response.name}", f"higher {response.name}")))
+        else:
+            changes.append(f"{response.say(new, 3)} instead of {old:.3g}")
+    unchanged = f" at the same {listed(same)}" if same else ""
+    return f"Against the baseline: {listed(filter(None, changes)) or 'no change'}{unchanged}."
+
+
+def _change(before: float, after: float, words: tuple[str, str]) -> str:
+    share = after / before - 1
+    return f"{abs(share):.0%} {words[int(share > 0)]}" if abs(share) >= 0.005 else ""
+
+
+def process_window(front: Front, at: int, across: Column, up: Column) -> pd.DataFrame:
+    """The chance of meeting all limits over two settings, with the others as at one candidate.
+
+    NaN where no cut supports the setting.
+    """
+    space, problem = front.candidates.space, front.problem
+    places = [list(space.values).index(column.header) for column in (across, up)]
+    steps = [
+        np.unique(np.linspace(0, space.sizes[place] - 1, 45).round().astype(int))
+        for place in places
+    ]
+    positions = np.tile(front.candidates.positions[at], (len(steps[0]) * len(steps[1]), 1))
+    positions[:, places] = np.column_stack([each.ravel() for each in np.meshgrid(*steps)])
+    chance = Candidates(space, positions).chance(problem, np.arange(len(positions)))
+    labels: Mapping[int, list[object]] = {
+        n: [space.values[c.header][s] for s in steps[n]] for n, c in enumerate((across, up))
+    }
+    return pd.DataFrame(
+        np.where(runnable(problem, space, positions), chance, np.nan).reshape(len(steps[1]), -1),
+        labels[1],
+        labels[0],
+    )

@@ -1,0 +1,230 @@
+"""The next cuts to make: those expected to add the most to the feasible front.
+
+The gain is hypervolume, counted on random marks in the space of the objectives. Each pick is then
+believed as predicted and the models are refitted, so that the next pick looks elsewhere.
+"""
+
+from dataclasses import dataclass, replace
+
+import moocore
+import numpy as np
+import pandas as pd
+
+from core.arrays import Floats, Ints, Mask, spread_evenly
+from core.errors import InputError
+from core.models.gaussian import Gaussian
+from core.models.sample import Sample
+from core.optimize.problem import Problem
+from core.optimize.search import Candidates
+from core.optimize.space import Space
+from core.optimize.terms import base_of
+from core.predictions import predictions
+from core.study.formula import Values
+from core.validation.verdict import Grade
+from core.wording import amount
+
+MOST = 20
+_FEW = 20
+_CANDIDATES, _DRAWS, _MARKS, _MOST_ROWS = 2000, 32, 4096, 150
+_WORTHWHILE = 0.005
+"""A cut that is expected to add less of the front's volume than this is unlikely to pay."""
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    table: pd.DataFrame
+    """Settings, predictions and a `reason` for each cut."""
+    advice: str
+
+
+class _Marks:
+    """Random marks between the best and worst costs. A cut's volume is the marks that it beats."""
+
+    def __init__(self, best: Floats, worst: Floats) -> None:
+        marks = best + (worst - best) * np.random.default_rng(0).random((_MARKS, len(best)))
+        order = marks.argsort(axis=0)
+        self._sorted = np.take_along_axis(marks, order, axis=0).T
+        # For each objective and rank, the marks from that rank on, a bit each.
+        self._beyond = [
+            np.packbits(rank >= np.arange(_MARKS + 1)[:, None], axis=1).view(np.uint64)
+            for rank in order.argsort(axis=0).T
+        ]
+
+    def beaten(self, costs: Floats) -> np.ndarray[tuple[int, ...], np.dtype[np.uint64]]:
+        parts = [
+            beyond[np.searchsorted(marks, cost)]
+            for beyond, marks, cost in zip(self._beyond, self._sorted, costs.T, strict=True)
+        ]
+        return np.asarray(np.bitwise_and.reduce(parts))
+
+    def gains(self, costs: Floats, front: Floats) -> Ints:
+        free = ~np.bitwise_or.reduce(
+            self.beaten(front[moocore.is_nondominated(front)] if len(front) > 1 else front), axis=0
+        )
+        return np.asarray(np.bitwise_count(self.beaten(costs) & free).sum(axis=1))
+
+    def expected(self, outcomes: Floats, feasible: Mask, front: Floats) -> Floats:
+        """Each candidate's mean gain over its outcomes."""
+        gains = self.gains(outcomes.reshape(-1, front.shape[1]), front).reshape(feasible.shape)
+        return np.asarray((gains * feasible).mean(axis=1))
+
+
+class _Search:
+    def __init__(self, problem: Problem) -> None:
+        self.problem, support = problem, problem.forecaster.support
+        self.space = space = Space(problem.forecaster, problem.goals.allowed)
+        positions = space.sample(4 * _CANDIDATES)
+        positions = positions[spread_evenly(len(positions), _CANDIDATES)]
+        self.positions = positions[~support.near_failure(space.encode(positions))]
+        if not len(self.positions):
+            raise InputError("Every allowed setting lies near a failed cut. Allow other values.")
+        self.x = space.encode(self.positions)
+        # With no goal on a response, what is left to learn is the first response itself.
+        self.responses = problem.responses or problem.forecaster.responses[:1]
+        samples = {r.header: problem.forecaster.fit(r).sample.by_cut() for r in self.responses}
+        self.samples = {
+            header: each.take(spread_evenly(len(each.y), _MOST_ROWS))
+            for header, each in samples.items()
+        }
+        self.values = Candidates(space, self.positions).values(problem)
+        self.known = support.covers(self.x)
+        self.tested = np.isin(
+            np.arange(len(self.x)),
+            [support.nearest(each, self.x) for each in support.tested[:_MOST_ROWS]],
+        )
+
+    def doubts(self) -> dict[str, Floats]:
+        return {header: Gaussian(sample).doubt(self.x) for header, sample in self.samples.items()}
+
+    def judged(self, values: Values) -> tuple[Floats, Mask]:
+        costs = np.stack(
+            np.broadcast_arrays(
+                *(a.formula(values) * (1 if a.side == "<=" else -1) for a in self.problem.axes)
+            ),
+            axis=-1,
+        )
+        feasible = np.asarray(np.isfinite(costs).all(axis=-1))
+        for bound in self.problem.bounds:
+            feasible = feasible & (bound.excess(bound.formula(values)) <= 0)
+        return np.broadcast_to(costs, (*feasible.shape, costs.shape[-1])), feasible
+
+    def outcomes(self, doubts: dict[str, Floats]) -> tuple[Floats, Mask]:
+        """What each candidate may truly give, as far as the models are unsure."""
+        random = np.random.default_rng(0)
+        half = {header: random.standard_normal(_DRAWS // 2) for header in doubts}
+        values = {
+            header: np.repeat(column[:, None], _DRAWS, axis=1)
+            for header, column in self.values.items()
+        }
+        for column in self.problem.predicted:
+            header = base_of(column).header
+            values[column.header] = (
+                values[column.header] + doubts[header][:, None] * np.r_[half[header], -half[header]]
+            )
+        return self.judged(values)
+
+    def believe(self, at: int) -> None:
+        for response in self.responses:
+            sample, x = self.samples[response.header], self.x[at : at + 1]
+            y = self.problem.forecaster.fit(response).model.predict(x)
+            self.samples[response.header] = _extended(sample, x, y)
+
+
+def _extended(sample: Sample, x: Floats, y: Floats) -> Sample:
+    ids = {
+        name: np.r_[getattr(sample, name), getattr(sample, name).max() + 1]
+        for name in ("rows", "cut", "run")
+    }
+    blocks = np.vstack([sample.blocks, sample.blocks.max(axis=0, keepdims=True) + 1])
+    return replace(sample, x=np.vstack([sample.x, x]), y=np.r_[sample.y, y], blocks=blocks, **ids)
+
+
+def suggest(problem: Problem, count: int) -> Suggestions:
+    if not 1 <= count <= MOST:
+        raise InputError(f"Ask for 1 to {MOST} cuts.")
+    search, forecaster = _Search(problem), problem.forecaster
+    costs, feasible = search.judged(search.values)
+    usable = costs[feasible] if feasible.any() else np.nan_to_num(costs)
+    front = usable[moocore.is_nondominated(usable)] if len(usable) > 1 else usable
+    room = np.maximum(np.ptp(front, axis=0), 0.2 * np.ptp(np.nan_to_num(costs), axis=0)) + 1e-300
+    marks = _Marks(front.min(axis=0) - 0.2 * room, front.max(axis=0) + 0.2 * room)
+    volume = max(1, marks.gains(front, front[:0]).max())
+    # On few cuts a poor verdict says little, and the models' own doubt is the better guide.
+    blind = len(forecaster.support.tested) >= _FEW and any(
+        forecaster.fit(r).verdict.grade is Grade.NONE for r in search.responses
+    )
+    picks: list[int] = []
+    reasons, gains = [], []
+    for _ in range(min(count, len(costs))):
+        doubts = search.doubts()
+        drawn, met = search.outcomes(doubts)
+        made = np.isin(np.arange(len(costs)), picks)
+        # Picks go by the gain over what has been cut, which spreads them along the front. Whether
+        # they pay goes by the gain over what the models already recommend.
+        gain, news = (
+            marks.expected(drawn, met, costs[feasible & (held | made)]) / volume
+            for held in (search.tested, search.known)
+        )
+        unsure = sum(doubt / search.samples[header].y.std() for header, doubt in doubts.items())
+        exploring = blind or not gain.any()
+        merit = (
+            unsure * _remoteness(search, picks)
+            if exploring
+            else gain * np.minimum(1, 25 * _remoteness(search, picks, tested=False))
+        )
+        merit[picks] = -1
+        picks.append(at := int(np.argmax(merit)))
+        gains.append(news.max())
+        reasons.append(_reason(search, at, exploring, doubts))
+        search.believe(at)
+    table = predictions(
+        forecaster, search.space.points(search.positions[picks]), {"reason": np.array(reasons)}
+    )
+    if blind:
+        return Suggestions(
+            table,
+            "The model is no better than the mean yet, so these cuts fill the gaps. Repeat one or"
+            " two as well, to measure the scatter.",
+        )
+    if gains[0] < _WORTHWHILE:
+        return Suggestions(
+            table,
+            "More cuts are unlikely to pay: none is expected to improve the front by even half a"
+            " percent. Confirm the recommendation instead.",
+        )
+    return Suggestions(
+        table,
+        (
+            f"One more cut can be expected to improve the front by up to {gains[0]:.0%}."
+            if gains[0] >= 0.01
+            else "These cuts are expected to improve the front a little."
+        ),
+    )
+
+
+def _remoteness(search: _Search, picks: list[int], tested: bool = True) -> Floats:
+    """The squared distance, in shares of the ranges, to the nearest pick and perhaps cut."""
+    others = np.vstack(
+        [search.x[picks], search.problem.forecaster.support.tested[: _MOST_ROWS * tested]]
+    )
+    gaps = np.minimum(
+        np.abs(search.x[:, None] - others) / (np.ptp(search.x, axis=0) + 1e-300), 1
+    ) * (np.ptp(search.x, axis=0) > 0)
+    return np.asarray((gaps**2).sum(axis=2).min(axis=1, initial=1))
+
+
+def _reason(search: _Search, at: int, exploring: bool, doubts: dict[str, Floats]) -> str:
+    response = max(
+        search.responses, key=lambda r: doubts[r.header][at] / search.samples[r.header].y.std()
+    )
+    doubt = (
+        f"{response.name} here is unsure by {amount(doubts[response.header][at], response.unit, 2)}"
+    )
+    if exploring:
+        return f"Far from the cuts so far; {doubt}."
+    where = (
+        "Likely on the front, away from the cuts so far"
+        if search.known[at]
+        else "Would extend the tested region where the front may gain"
+    )
+    return f"{where}: {doubt}."

@@ -1,0 +1,24 @@
+"""Next cuts: plan the first ones, choose the next, confirm a recommendation, and hand it over."""
+
+import streamlit as st
+
+from pages.shared import loop_views
+from pages.shared.planner import planner
+from pages.shared.session import begin
+from pages.shared.widgets import tabs
+
+if "study" in st.session_state:
+    begin("Next cuts", "next_cuts")
+    tabs(
+        "next tabs",
+        {
+            "Suggested cuts": loop_views.suggested,
+            "Confirm": loop_views.confirm,
+            "Add cuts": loop_views.add_cuts,
+            "Hand over": loop_views.hand_over,
+            "Plan a new study": planner,
+        },
+    )
+else:
+    st.title("Next cuts", anchor=False)
+    planner()
