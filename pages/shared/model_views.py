@@ -15,7 +15,6 @@ from core.models.catalog import CATALOG
 from core.models.model import Recipe
 from core.models.quadratic import Quadratic
 from core.models.tuning import Tuned, grid_cells
-from core.optimize.space import round_step
 from core.validation.compare import contest, flattery, leaderboard
 from core.validation.folds import ROWS, RUNS, Split, by_settings, split
 from core.validation.held_out import HeldOut, held_out, is_validated
@@ -23,7 +22,7 @@ from core.validation.verdict import judge
 from core.wording import amount, listed
 from pages.shared.frame import plain
 from pages.shared.session import current, edit, own
-from pages.shared.widgets import download, job_progress, plot
+from pages.shared.widgets import ask_tolerance, download, job_progress, plot
 
 
 @dataclass(frozen=True)
@@ -77,18 +76,7 @@ def scores(view: View) -> None:
                 width=240,
             )
         ]
-        usual = round_step(float(np.ptp(view.fit.sample.y)) / 8)
-        tolerance = st.number_input(
-            plain(f"Tolerance, ± {response.unit}"),
-            0.0,
-            None,
-            usual,
-            usual / 10,
-            "%g",
-            own(f"tolerance {response.header}"),
-            persist_state="session",
-            width=160,
-        )
+        tolerance = ask_tolerance(response)
         _use_button(view, recipe)
     with st.spinner(f"Testing {recipe.title}…"):
         held = held_out(recipe, view.split)

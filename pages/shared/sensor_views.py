@@ -1,6 +1,5 @@
 """Training on the recordings, its scores, and judging a new cut."""
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -10,7 +9,6 @@ from core.charts import signals as charts
 from core.forecaster import forecaster_of
 from core.models.catalog import DEFAULT
 from core.optimize.problem import Problem
-from core.optimize.space import round_step
 from core.readers.recordings.formats import READERS
 from core.sensing.judge import DISTILLED, LIGHT, NETWORK, SENSORS, SETTINGS, TITLES
 from core.sensing.lesson import (
@@ -30,7 +28,7 @@ from core.study.study import Study
 from core.wording import amount
 from pages.shared.frame import plain
 from pages.shared.session import current, edit, own, stored
-from pages.shared.widgets import job_progress, plot, range_metric
+from pages.shared.widgets import ask_tolerance, job_progress, plot, range_metric
 
 
 def _lesson(study: Study) -> Lesson | None:
@@ -102,22 +100,11 @@ def _table(study: Study, lesson: Lesson, response: Column) -> None:
         model: lesson.held_out(model, response)
         for model in (SETTINGS, LIGHT, NETWORK, SENSORS, DISTILLED)
     }
-    usual = round_step(float(np.ptp(held[SENSORS].split.sample.y)) / 8)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         shown = st.selectbox(
             "Plot", [SENSORS, LIGHT, NETWORK], format_func=TITLES.__getitem__, width=240
         )
-        tolerance = st.number_input(
-            plain(f"Tolerance, ± {response.unit}"),
-            0.0,
-            None,
-            usual,
-            usual / 10,
-            "%g",
-            own(f"tolerance {response.header}"),
-            persist_state="session",
-            width=160,
-        )
+        tolerance = ask_tolerance(response)
         flattering = st.toggle("Show the published split too")
     rows = {
         TITLES[model]: [

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
@@ -13,6 +14,7 @@ from core.export.spreadsheet import for_excel
 from core.forecaster import Forecaster, Point, forecaster_of
 from core.models.catalog import DEFAULT
 from core.models.model import Forecast
+from core.optimize.space import round_step
 from core.sensing.judge import DISTILLED
 from core.sensing.lesson import is_learned
 from core.study.columns import Column
@@ -57,6 +59,14 @@ def choose(label: str, columns: Sequence[Column], name: str, first: int = 0) -> 
         width=240,
     )
     return by_header[header]
+
+
+def ask_tolerance(response: Column) -> float:
+    usual = round_step(float(np.ptp(current().cuts.used[response.header].dropna())) / 8)
+    label, key = plain(f"Tolerance, ± {response.unit}"), own(f"tolerance {response.header}")
+    return st.number_input(
+        label, 0.0, None, usual, usual / 10, "%g", key, persist_state="session", width=160
+    )
 
 
 def tabs(name: str, parts: dict[str, Callable[[], None]]) -> None:

@@ -48,8 +48,6 @@ def answer(bar: Bar, shop: Shop) -> None:
         )
     )
     left, right = st.columns([1.7, 1], gap="large")
-    with left:
-        plot(curves(bar, shop), "saw curves")
     with right:
         given = pd.DataFrame([bar.model_dump(exclude_none=True)]).rename(
             columns={name: f"{name} (mm)" for name in ("size", "wall", "height")}
@@ -67,6 +65,9 @@ def answer(bar: Bar, shop: Shop) -> None:
                 "These models were trained on the chart rule. They show agreement with the charts,"
                 " not with a saw."
             )
+    # Last, as the browser paints nothing else while Plotly draws.
+    with left:
+        plot(curves(bar, shop), "saw curves")
 
 
 @live
