@@ -1,9 +1,11 @@
 """CutFront's navigation."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from core.places import ASSETS
 from pages.shared.frame import friendly_errors, keep_study_in_link, script_of, warm_up
+from pages.shared.origin import SameOrigin
 
 PAGES = {
     "start": ("Start", "home"),
@@ -34,4 +36,4 @@ def main() -> None:
 
 
 # As a plain script beside a `pages` folder, the first link after a restart would be "not found".
-app = st.App(main)
+app = st.App(main, middleware=[Middleware(SameOrigin)])

@@ -1,4 +1,5 @@
 import io
+import itertools
 import zipfile
 
 import numpy as np
@@ -75,15 +76,8 @@ def test_suggestions_are_distinct_runnable_and_near_the_true_front():
 
 
 def test_it_says_when_more_cuts_will_not_pay():
-    factors = {
-        SPEED: (80, 250, 10),
-        FEED: (0.05, 0.3, 0.01),
-        DEPTH: (0.2, 2, 0.1),
-        RADIUS: (0.4, 0.8, 0.4),
-    }
-    sheet = plan(
-        factors_of(pd.DataFrame([(name, *span, "") for name, span in factors.items()])), 120, []
-    )
+    levels = [80, 165, 250], [0.05, 0.13, 0.22, 0.3], [0.2, 1, 2], [0.4, 0.8]
+    sheet = pd.DataFrame(itertools.product(*levels), columns=[SPEED, FEED, DEPTH, RADIUS])
     known = study_of(sheet.assign(**{RA: true_responses(sheet)[RA].round(3)})).but(goals=TRADE)
     assert "unlikely to pay" in suggest(problem(known), 1).advice
     assert (

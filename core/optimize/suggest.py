@@ -25,7 +25,7 @@ from core.wording import amount
 
 MOST = 20
 _FEW = 20
-_CANDIDATES, _DRAWS, _MARKS, _MOST_ROWS = 2000, 32, 4096, 150
+_CANDIDATES, _DRAWS, _MARKS, _MOST_ROWS = 2000, 24, 2048, 150
 _WORTHWHILE = 0.005
 """A cut that is expected to add less of the front's volume than this is unlikely to pay."""
 
@@ -148,23 +148,22 @@ def suggest(problem: Problem, count: int) -> Suggestions:
     front = usable[moocore.is_nondominated(usable)] if len(usable) > 1 else usable
     room = np.maximum(np.ptp(front, axis=0), 0.2 * np.ptp(np.nan_to_num(costs), axis=0)) + 1e-300
     marks = _Marks(front.min(axis=0) - 0.2 * room, front.max(axis=0) + 0.2 * room)
-    volume = max(1, marks.gains(front, front[:0]).max())
+    volume = max(1, int(np.bitwise_count(np.bitwise_or.reduce(marks.beaten(front))).sum()))
     # On few cuts a poor verdict says little, and the models' own doubt is the better guide.
     blind = len(forecaster.support.tested) >= _FEW and any(
         forecaster.fit(r).verdict.grade is Grade.NONE for r in search.responses
     )
     picks: list[int] = []
-    reasons, gains = [], []
+    reasons = []
     for _ in range(min(count, len(costs))):
         doubts = search.doubts()
         drawn, met = search.outcomes(doubts)
         made = np.isin(np.arange(len(costs)), picks)
         # Picks go by the gain over what has been cut, which spreads them along the front. Whether
         # they pay goes by the gain over what the models already recommend.
-        gain, news = (
-            marks.expected(drawn, met, costs[feasible & (held | made)]) / volume
-            for held in (search.tested, search.known)
-        )
+        gain = marks.expected(drawn, met, costs[feasible & (search.tested | made)]) / volume
+        if not picks:
+            news = marks.expected(drawn, met, costs[feasible & search.known]).max() / volume
         unsure = sum(doubt / search.samples[header].y.std() for header, doubt in doubts.items())
         exploring = blind or not gain.any()
         merit = (
@@ -174,7 +173,6 @@ def suggest(problem: Problem, count: int) -> Suggestions:
         )
         merit[picks] = -1
         picks.append(at := int(np.argmax(merit)))
-        gains.append(news.max())
         reasons.append(_reason(search, at, exploring, doubts))
         search.believe(at)
     table = predictions(
@@ -186,7 +184,7 @@ def suggest(problem: Problem, count: int) -> Suggestions:
             "The model is no better than the mean yet, so these cuts fill the gaps. Repeat one or"
             " two as well, to measure the scatter.",
         )
-    if gains[0] < _WORTHWHILE:
+    if news < _WORTHWHILE:
         return Suggestions(
             table,
             "More cuts are unlikely to pay: none is expected to improve the front by even half a"
@@ -195,8 +193,8 @@ def suggest(problem: Problem, count: int) -> Suggestions:
     return Suggestions(
         table,
         (
-            f"One more cut can be expected to improve the front by up to {gains[0]:.0%}."
-            if gains[0] >= 0.01
+            f"One more cut can be expected to improve the front by up to {news:.0%}."
+            if news >= 0.01
             else "These cuts are expected to improve the front a little."
         ),
     )

@@ -32,32 +32,34 @@ def editor(
     name: str, table: pd.DataFrame, apply: Callable[[Study, Any, str, Any], Study], **options: Any
 ) -> None:
     """A table that saves each changed cell as `apply(study, row, column, value)`."""
-    key = own(f"{name} {st.session_state.get('editor resets', 0)}")
+
+    def key() -> str:
+        return own(f"{name} {st.session_state.get(own(f'{name} resets'), 0)}")
+
+    def unsaved() -> list[tuple[Any, str, Any]]:
+        edits = st.session_state.get(key(), {}).get("edited_rows", {})
+        return [
+            (table.index[row], column, value)
+            for row, cells in edits.items()
+            for column, value in cells.items()
+            if value != table[column].iloc[row]
+        ]
 
     def changed(study: Study) -> Study:
-        for row, cells in st.session_state[key]["edited_rows"].items():
-            for column, value in cells.items():
-                if value != table[column].iloc[row]:
-                    study = apply(study, table.index[row], column, value)
+        for cell in unsaved():
+            study = apply(study, *cell)
         return study
 
-    def save() -> None:
-        edit(changed)
-        if "refusal" in st.session_state:
-            _reset()
-
-    st.data_editor(table, key=key, on_change=save, placeholder="", **options)
+    # The widget keeps what was typed. If the study now says otherwise, start it afresh.
+    if unsaved():
+        st.session_state[own(f"{name} resets")] = st.session_state.get(own(f"{name} resets"), 0) + 1
+    st.data_editor(table, key=key(), on_change=lambda: edit(changed), placeholder="", **options)
 
 
 def _editor(
     name: str, table: pd.DataFrame, apply: Callable[[Cuts, Any, str, Any], Cuts], **options: Any
 ) -> None:
     editor(name, table, lambda study, *cell: study.but(cuts=apply(study.cuts, *cell)), **options)
-
-
-def _reset() -> None:
-    """Make the editors forget what was typed, and show the study again."""
-    st.session_state["editor resets"] = st.session_state.get("editor resets", 0) + 1
 
 
 def _values(cuts: Cuts, column: Column) -> str:
@@ -169,4 +171,3 @@ def edit_cells(cuts: Cuts) -> None:
 
 def _undo() -> None:
     edit(lambda study: study.but(cuts=study.cuts.but(corrections={})))
-    _reset()

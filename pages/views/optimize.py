@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from core.charts import front as charts
+from core.charts.figure import in_rows
 from core.errors import InputError
 from core.machining.derived import derived
 from core.optimize.front import Front, front_of
@@ -91,6 +92,11 @@ def table(front: Front) -> None:
         )
 
 
+def by_setting(front: Front, settings: list[Column]) -> None:
+    for row, some in enumerate(in_rows(settings)):
+        plot(charts.against_settings(front, some, chosen_candidate(front)), f"settings{row}")
+
+
 def window(front: Front, settings: list[Column]) -> None:
     with st.container(horizontal=True):
         across = choose("Across", settings, "window x")
@@ -133,10 +139,8 @@ def views(front: Front) -> None:
     with right:
         chosen_card(front)
     parts = {"Settings on the front": lambda: table(front)}
-    if settings := charts.searched(front)[:6]:
-        parts["Against each setting"] = lambda: plot(
-            charts.against_settings(front, settings, chosen_candidate(front)), "settings"
-        )
+    if settings := charts.searched(front):
+        parts["Against each setting"] = lambda: by_setting(front, settings)
     if len(settings) > 1 and front.problem.bounds:
         parts["Process window"] = lambda: window(front, settings)
     if len(front.problem.axes) > 2 and len(front.members):
