@@ -49,19 +49,23 @@ def cells(text):
     return read_table(Upload("more.csv", text.encode())).cells
 
 
-def test_a_plan_is_runnable_balanced_and_reads_back_as_a_study():
+@pytest.mark.parametrize(("budget", "repeats"), [(9, 1), (14, 2)])
+def test_a_plan_is_runnable_balanced_and_reads_back_as_a_study(budget, repeats):
     rows = [
         (SPEED, 80, 250, 10, ""),
         (FEED, 0.05, 0.3, None, None),
         (DEPTH, 0.2, 2, 0.1, ""),
         (RADIUS, None, None, None, "0,4; 0,8"),
     ]
-    sheet = plan(factors_of(pd.DataFrame(rows)), 14, [RA])
-    assert (len(sheet), sheet.iloc[:, 1:5].duplicated().sum()) == (14, 2)
+    sheet = plan(factors_of(pd.DataFrame(rows)), budget, [RA])
+    assert (len(sheet), sheet.iloc[:, 1:5].duplicated().sum()) == (budget, repeats)
     assert (sheet[SPEED].min(), sheet[SPEED].max(), set(sheet[SPEED] % 10)) == (80, 250, {0})
-    assert sheet[RADIUS].value_counts().min() >= 5
+    assert sheet[RADIUS].value_counts().min() >= budget // 3
     cuts = study_of(sheet.assign(**{RA: true_responses(sheet)[RA]})).cuts
-    assert ([c.header for c in cuts.inputs], len(cuts.used)) == ([SPEED, FEED, DEPTH, RADIUS], 14)
+    assert ([c.header for c in cuts.inputs], len(cuts.used)) == (
+        [SPEED, FEED, DEPTH, RADIUS],
+        budget,
+    )
 
 
 def test_suggestions_are_distinct_runnable_and_near_the_true_front():

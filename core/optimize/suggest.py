@@ -15,8 +15,8 @@ from core.errors import InputError
 from core.models.gaussian import Gaussian
 from core.models.sample import Sample
 from core.optimize.problem import Problem
-from core.optimize.search import Candidates
-from core.optimize.space import Space
+from core.optimize.search import Candidates, judge, polish
+from core.optimize.space import Space, distinct
 from core.optimize.terms import base_of
 from core.predictions import predictions
 from core.study.formula import Values
@@ -75,6 +75,13 @@ class _Search:
         self.space = space = Space(problem.forecaster, problem.goals.allowed)
         positions = space.sample(4 * _CANDIDATES)
         positions = positions[spread_evenly(len(positions), _CANDIDATES)]
+        # A sample seldom holds the very ends and edges where fronts lie, so search for those.
+        anywhere = Problem(problem.forecaster, problem.goals.but(untested_too=True, min_chance=0))
+        judged = polish(anywhere, judge(anywhere, Candidates(space, positions)))
+        best = judged.candidates.positions[
+            judged.front[spread_evenly(len(judged.front), _CANDIDATES // 4)]
+        ]
+        positions = distinct(np.vstack([best, positions]))
         self.positions = positions[~support.near_failure(space.encode(positions))]
         if not len(self.positions):
             raise InputError("Every allowed setting lies near a failed cut. Allow other values.")
