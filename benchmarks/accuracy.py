@@ -23,7 +23,7 @@ PEERS = [
     Recipe("quadratic", "Quadratic", FullQuadratic),
     Recipe("botorch", "BoTorch", BoTorch),
 ]
-# Readings of one cut share a run here, but a run that is not `together` ties no settings.
+# Which rows are readings of one cut. These runs tie no settings together, so the folds stay.
 CUTS = {"h13-turning": "Run_ID", "inconel-625-turning": "Cut"}
 
 

@@ -69,10 +69,9 @@ def _first_round(sizes: Ints, count: int, random: np.random.Generator) -> Ints:
         .argsort(axis=0)
         .argsort(axis=0)
     )
-    shares = ranks / (count - 1)
-    return np.minimum(
-        ((shares + np.sin(shares * np.pi / 2) ** 2) / 2 * sizes).astype(np.intp), sizes - 1
-    )
+    # Halfway between even steps and ones that crowd toward the ends, where fronts often lie.
+    shares = (ranks / (count - 1) + np.sin(ranks / (count - 1) * np.pi / 2) ** 2) / 2
+    return np.asarray(np.minimum(shares * sizes, sizes - 1), dtype=np.intp)
 
 
 def _farthest_first(sizes: Ints, words: Mask, count: int, random: np.random.Generator) -> Ints:
