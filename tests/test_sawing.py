@@ -8,7 +8,7 @@ from core.errors import InputError
 from core.export.spreadsheet import for_excel
 from core.machining.sawing.advice import advise, labeled
 from core.machining.sawing.grades import aliases, chart_grade
-from core.machining.sawing.lists import good_cuts
+from core.machining.sawing.lists import answer_list, good_cuts
 from core.machining.sawing.reference import reference_table
 from core.machining.sawing.shop import Bar, GoodCut, OwnGrade, Shop, change_shop, load_shop
 from core.places import ASSETS
@@ -215,6 +215,18 @@ def test_a_list_is_answered_but_for_its_bad_rows(cli, tmp_path):
         "Row 5: The diameter is",
         "Row 6: The hardness 30",
     ]
+
+
+@pytest.mark.parametrize(
+    ("header", "value"), [("Rockwell C", 30), ("Material hardness, HB", 286), ("Tensile", 970)]
+)
+def test_a_hardness_column_is_found_under_any_usual_name(header, value):
+    table = read_table(
+        Upload("list.csv", f"Material;{header};Diameter\n4140;{value};100\n".encode())
+    )
+    assert answer_list(table, Shop(), False)["speed (m/min)"].item() == pytest.approx(
+        one("4140", 100, hardness=30)["speed"]
+    )
 
 
 def test_a_table_of_good_cuts_is_read_in_its_own_units():

@@ -14,9 +14,10 @@ from core.readers.units import known_unit, split_header
 from core.study.quantities import plain_words
 
 _HEADERS = {
+    # These two match loosely: missing one would pass a hard bar as annealed, or a tube as solid.
+    "hardness": r".*(hard|härte|rockwell|brinell|\bhrc\b|\bhbw?\b|strength|tensile).*|rm|uts",
+    "wall": ".*(wall|wand).*",
     "material": "material|grade|steel|alloy|werkstoff",
-    "hardness": "hardness|härte|hrc|hbw?|(tensile )?strength|tensile|rm|uts",
-    "wall": "wall( thickness)?",
     "height": "height|thickness",
     "size": "(outer |outside |bar )?(diameter|dia)|d|od|ø|size|durchmesser",
     "width": "width",
@@ -36,6 +37,7 @@ _SIZES = {"cm": 10.0, "m": 1000.0} | {
     for metric, inch, each in UNITS.values()
     for unit, size in ((metric, 1.0), (inch, each))
 }
+_SCALE_WORDS = {"hrc|rockwell(?! b)": "HRC", "hb|brinell": "HB", "strength|tensile|^rm|uts": "MPa"}
 _ANNEALED = re.compile(r"(?i)|annealed|soft|normali[sz]ed|geglüht")
 
 Row = Mapping[str, tuple[str, str]]
@@ -49,12 +51,16 @@ def _rows(table: Table, inch: bool, *needed: str) -> Iterator[Row]:
         for field, pattern in _HEADERS.items():
             if re.fullmatch(pattern, plain_words(name)):
                 usual = unit_of(field if field in UNITS else "size", inch)[0]
-                strength = "MPa" if re.search("(?i)strength|tensile|rm|uts", name) else ""
-                fields.setdefault(field, []).append(
+                scale = next(
                     (
-                        header,
-                        unit or ((known_unit(name) or strength) if field == "hardness" else usual),
-                    )
+                        each
+                        for words, each in _SCALE_WORDS.items()
+                        if re.search(words, plain_words(name))
+                    ),
+                    "",
+                )
+                fields.setdefault(field, []).append(
+                    (header, unit or (scale if field == "hardness" else usual))
                 )
                 break
     for field in "material", "size", *needed:
@@ -149,11 +155,11 @@ def answer_list(table: Table, shop: Shop, inch: bool) -> pd.DataFrame:
             bars[number] = bar
         except InputError as error:
             problems[number] = f"Row {number}: {error}"
-    advice = (
-        labeled(advise(list(bars.values()), shop), inch).set_axis(list(bars))
-        if bars
-        else pd.DataFrame()
-    )
+    if not bars:
+        raise InputError(
+            f"{table.upload.name} has no row that can be answered. {next(iter(problems.values()))}"
+        )
+    advice = labeled(advise(list(bars.values()), shop), inch).set_axis(list(bars))
     answers = advice.join(pd.Series(problems, name="problem", dtype="str"), how="outer")
     return table.cells.rename(columns={name: f"{name} given" for name in answers}).join(answers)
 
