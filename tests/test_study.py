@@ -137,6 +137,11 @@ def test_a_stray_word_is_named_and_can_be_corrected_and_undone():
     assert fixed.corrected(14, FEED, "0.1o").corrections == {}
 
 
+def test_cells_in_another_unit_than_their_header_are_no_category():
+    with pytest.raises(InputError, match="its cells are in in/rev"):
+        study_of(lathe().assign(**{FEED: lambda table: table[FEED].astype(str) + " ipr"}))
+
+
 def test_a_missing_response_drops_the_row_for_that_response_only():
     table = lathe().astype(str)
     table.loc[3, RA] = "na"

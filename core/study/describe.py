@@ -5,7 +5,8 @@ from collections import defaultdict
 
 import pandas as pd
 
-from core.readers.numbers import holds_numbers, to_numbers
+from core.errors import InputError
+from core.readers.numbers import holds_numbers, strip_unit, to_numbers
 from core.readers.units import known_unit, split_header
 from core.study.columns import Column
 from core.study.cuts import column_values
@@ -37,6 +38,10 @@ def describe(header: str, cells: "pd.Series[str]") -> Column:
     if not unit and len(name) > 1 and name.casefold() not in ("mm", "in", "min", "bar"):
         unit = known_unit(name) or ""
     numbers = to_numbers(cells).dropna()
+    if unit and numbers.empty and (typed := strip_unit(cells)[1]) not in ("", unit):
+        raise InputError(
+            f'Column "{header}": its cells are in {typed}. Make the header and the cells agree.'
+        )
     quantity = recognize(name, unit, float(numbers.abs().median()) if len(numbers) else None)
     kind = quantity.name if quantity else ""
     numeric = holds_numbers(cells) or (kind in _ALWAYS_NUMBERS and len(numbers) > 0)
