@@ -104,3 +104,29 @@ def grab_limit(page, along):
     page.mouse.move(x, y)
     page.mouse.down()
     return x, y
+
+
+def select_in_first_row(page, steps_right, start=10):
+    """Select a cell of the page's table, counting from the one `start` pixels from its left edge.
+
+    The table is a canvas that loads late, so each step waits until it shows that it took it.
+    """
+    grid = page.get_by_test_id("stDataFrame")
+    expect(grid).to_have_count(1)
+    grid.locator("td").first.wait_for(state="attached")
+    page.wait_for_timeout(500)
+    box, selected = grid.bounding_box(), grid.locator("td[aria-selected=true]")
+    page.mouse.click(box["x"] + start, box["y"] + 52)
+    page.wait_for_timeout(500)
+    first = int(selected.get_attribute("aria-colindex"))
+    for step in range(1, steps_right + 1):
+        page.keyboard.press("ArrowRight")
+        expect(selected).to_have_attribute("aria-colindex", str(first + step))
+
+
+def type_in_first_row(page, steps_right, text, start=10):
+    select_in_first_row(page, steps_right, start)
+    page.keyboard.press("Enter", delay=100)
+    page.locator("#portal textarea").fill(text)
+    page.wait_for_timeout(200)
+    page.keyboard.press("Enter", delay=100)

@@ -60,12 +60,7 @@ def test_from_no_data_to_a_confirmed_set_up_sheet(page, url, tmp_path):
 def test_a_suggested_cuts_result_is_typed_in(page, url):
     app.open_example(page, url)
     app.visit(page, "Next cuts")
-    grid = page.get_by_test_id("stDataFrame").bounding_box()
-    page.mouse.click(grid["x"] + 80, grid["y"] + 52)
-    for key in ["ArrowRight"] * 5 + ["Enter"]:
-        page.keyboard.press(key, delay=100)
-    page.locator("#portal textarea").fill("0,85")
-    page.keyboard.press("Enter", delay=100)
+    app.type_in_first_row(page, 5, "0,85", start=80)
     app.settle(page)
     page.get_by_role("button", name="Add the rows").click()
     expect(page.get_by_text("1 row joined the study")).to_be_visible()
