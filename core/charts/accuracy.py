@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 
 from core.arrays import spread_evenly
 from core.charts.figure import (
+    CUBE,
     LIMIT,
     MODEL,
     MOST_POINTS,
@@ -147,5 +148,5 @@ def tuning_surface(search: pd.DataFrame, x: str, y: str, response: Column) -> go
     return chart(
         [surface],
         480,
-        scene=scene | {"aspectmode": "cube", "camera": {"eye": {"x": 1.6, "y": 1.6, "z": 0.9}}},
+        scene=scene | CUBE,
     )

@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from core.arrays import spread_evenly
 from core.charts.figure import (
+    CUBE,
     MOST_POINTS,
     REAL,
     SCALE,
@@ -61,5 +62,5 @@ def in_3d(cuts: Cuts, response: Column, x: Column, y: Column) -> go.Figure:
     return chart(
         [points | {"type": "scatter3d", "z": shown(values)}],
         520,
-        scene=scene | {"aspectmode": "cube"},
+        scene=scene | CUBE,
     )

@@ -24,6 +24,8 @@ SERIES = ("#2b8cd8", "#cc79a7", "#7a6bd0", "#56b4e9", "#a6761d", "#8c939d")
 SCALE = "Viridis"
 STILL = {"fixedrange": True, "automargin": False}
 """For an axis that follows a control: fitting the margins makes Plotly draw everything twice."""
+CUBE = {"aspectmode": "cube", "camera": {"eye": {"x": 1.6, "y": 1.6, "z": 0.9}}}
+"""A 3D scene, seen from far enough for its axis titles to fit."""
 MOST_POINTS = 3000
 
 
@@ -66,6 +68,11 @@ def line(x: Any, y: Any, color: str, dash: str = "solid", **options: Any) -> Par
         "y": shown(y),
         "line": style,
     } | options
+
+
+def shaded(x: Any, y: Any) -> Part:
+    """The area inside an outline, for a range."""
+    return line(x, y, "rgba(0,0,0,0)", fill="toself", fillcolor=BAND, hoverinfo="skip")
 
 
 def chart(traces: Sequence[Part], height: int = 340, **layout: Any) -> go.Figure:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import plotly.graph_objects as go
 
-from core.charts.figure import BAND, CHOSEN, MODEL, STILL, axis, dots, line, panels
+from core.charts.figure import CHOSEN, MODEL, STILL, axis, dots, line, panels, shaded
 from core.machining.sawing.advice import figures_for, unit_of
 from core.machining.sawing.figures import ANNEALED_HRC, brinell_of_hrc, hrc_of_brinell
 from core.machining.sawing.rule import Sections
@@ -38,14 +38,7 @@ def curves(bar: Bar, shop: Shop) -> go.Figure:
         rows.append(
             [
                 [
-                    line(
-                        np.r_[x, x[::-1]],
-                        np.r_[high[part], low[part][::-1]],
-                        "rgba(0,0,0,0)",
-                        fill="toself",
-                        fillcolor=BAND,
-                        hoverinfo="skip",
-                    ),
+                    shaded(np.r_[x, x[::-1]], np.r_[high[part], low[part][::-1]]),
                     line(x, value[part], MODEL, hoverinfo="x+y"),
                     dots([at], [value[-1]], CHOSEN, 11, hoverinfo="x+y"),
                 ]

@@ -22,6 +22,7 @@ from core.charts.figure import (
     dots,
     line,
     panels,
+    shaded,
     text,
 )
 from core.readers.recordings.channel import Channel
@@ -214,14 +215,7 @@ def course(
     start, end = times[0], times[-1]
     for response in responses:
         _, low, high = (each[0] for each in judgment.forecasts[response.header])
-        band = line(
-            [start, end, end, start],
-            [low, low, high, high],
-            "rgba(0,0,0,0)",
-            fill="toself",
-            fillcolor=BAND,
-            hoverinfo="skip",
-        )
+        band = shaded([start, end, end, start], [low, low, high, high])
         bounds = [
             line([start, end], [limit] * 2, LIMIT, "dash") for limit in limits[response.header]
         ]

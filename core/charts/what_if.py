@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 
 from core.arrays import Floats
 from core.charts.figure import (
-    BAND,
     CHOSEN,
     MODEL,
     REAL,
@@ -20,6 +19,7 @@ from core.charts.figure import (
     dots,
     line,
     panels,
+    shaded,
     shown,
     text,
 )
@@ -109,14 +109,7 @@ def traces(
         value, low, high = forecaster.forecast(response, points)
         bars = {"array": (high - value)[levels], "arrayminus": (value - low)[levels], "width": 0}
         row = [
-            line(
-                np.r_[x, x][outline],
-                np.r_[high, low][outline],
-                "rgba(0,0,0,0)",
-                fill="toself",
-                fillcolor=BAND,
-                hoverinfo="skip",
-            ),
+            shaded(np.r_[x, x][outline], np.r_[high, low][outline]),
             line(
                 x[curves],
                 value[curves],

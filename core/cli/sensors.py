@@ -13,6 +13,7 @@ from core.errors import InputError
 from core.forecaster import Forecaster
 from core.models.model import Forecast
 from core.predictions import predictions
+from core.readers.grid import ENDINGS
 from core.readers.recordings.channel import Channel
 from core.readers.recordings.formats import READERS, ending
 from core.sensing.lesson import learnable, lesson_of
@@ -26,9 +27,6 @@ from core.study.quantities import plain_words, recognize
 from core.study.study import Study
 from core.wording import amount
 
-_EITHER = ("csv", "tsv", "txt", "xlsx", "xls")
-_TABLES = (*_EITHER, "xlsm", "ods", "")
-
 
 def as_recording(args: Namespace) -> list[Channel] | None:
     """The channels of SOURCE, if it is a recording rather than a table of cuts."""
@@ -39,7 +37,7 @@ def as_recording(args: Namespace) -> list[Channel] | None:
         or any(getattr(args, role, None) for role in Role)
     ):
         return None
-    if args.kind or kind not in _TABLES:
+    if args.kind or kind not in (*ENDINGS, ""):
         return from_disk(path)[0].read()
     try:
         channels = from_disk(path)[0].read() if kind in READERS else []

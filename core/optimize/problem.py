@@ -134,8 +134,8 @@ class Problem:
 
     def costs(self, values: Values) -> Floats:
         """A column for each objective, all to be minimized."""
-        return np.column_stack(
-            [axis.formula(values) * (1 if axis.side == "<=" else -1) for axis in self.axes]
+        return np.stack(
+            [axis.formula(values) * (1 if axis.side == "<=" else -1) for axis in self.axes], axis=-1
         )
 
     def outcomes(self, values: Values, forecasts: Mapping[str, Forecast]) -> Values:

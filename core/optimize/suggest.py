@@ -104,16 +104,11 @@ class _Search:
         return {header: Gaussian(sample).doubt(self.x) for header, sample in self.samples.items()}
 
     def judged(self, values: Values) -> tuple[Floats, Mask]:
-        costs = np.stack(
-            np.broadcast_arrays(
-                *(a.formula(values) * (1 if a.side == "<=" else -1) for a in self.problem.axes)
-            ),
-            axis=-1,
-        )
+        costs = self.problem.costs(values)
         feasible = np.asarray(np.isfinite(costs).all(axis=-1))
         for bound in self.problem.bounds:
             feasible = feasible & (bound.excess(bound.formula(values)) <= 0)
-        return np.broadcast_to(costs, (*feasible.shape, costs.shape[-1])), feasible
+        return costs, feasible
 
     def outcomes(self, doubts: dict[str, Floats]) -> tuple[Floats, Mask]:
         """What each candidate may truly give, as far as the models are unsure."""

@@ -15,6 +15,7 @@ from core.errors import InputError
 from core.readers.numbers import looks_numeric
 from core.wording import listed
 
+ENDINGS = ("csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods")
 MOST_BYTES = 100 * 2**20
 MOST_UNPACKED_BYTES = 500 * 2**20
 MOST_ROWS = 500_000

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.export.spreadsheet import for_excel
 from core.export.template import blank_table
-from core.readers.grid import Upload, sheet_names
+from core.readers.grid import ENDINGS, Upload, sheet_names
 from core.readers.table import Table, read_table
 from core.study import store
 from core.study.bundle import ENDING, import_bundle
@@ -30,7 +30,7 @@ _CODE_PAGES = {
 def bring_cuts() -> None:
     file = st.file_uploader(
         "One row per cut or reading, with its settings and what you measured; or an exported study",
-        ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods", ENDING],
+        [*ENDINGS, ENDING],
     )
     with st.container(horizontal=True):
         with (

@@ -21,6 +21,7 @@ from core.wording import counted, figure, listed
 from pages.shared.editors import editor
 from pages.shared.frame import plain
 from pages.shared.session import current, edit, own, stored
+from pages.shared.widgets import bulleted
 
 
 def _changed(study: Study, **changes: Any) -> Study:
@@ -90,8 +91,7 @@ def recordings() -> None:
     campaign = study.campaign
     if sources := _sources():
         _add(study, sources)
-    if problems := st.session_state.get(own("unread files")):
-        st.warning("\n".join(f"- {plain(problem)}" for problem in problems[:20]))
+    bulleted(st.session_state.get(own("unread files"), []))
     if not campaign.tracks:
         st.caption("Use a file per run (run07.csv), a folder per run, or a folder per sensor.")
         return

@@ -10,9 +10,7 @@ from core.export.documents import report, setup_sheet
 from core.optimize import loop
 from core.optimize.front import Front, front_of
 from core.optimize.suggest import MOST, Suggestions, suggest
-from core.readers.grid import MOST_BYTES, Upload
 from core.readers.numbers import tidy_numbers
-from core.readers.table import read_table
 from core.study import store
 from core.study.bundle import ENDING, bundled
 from core.study.columns import Role
@@ -22,7 +20,7 @@ from core.wording import amount, counted, rounded
 from pages.shared.chosen import chosen_candidate
 from pages.shared.frame import plain, script_of
 from pages.shared.session import current, edit, own
-from pages.shared.widgets import download, file_name, fitted
+from pages.shared.widgets import ask_table, download, file_name, fitted
 
 
 def _front(study: Study) -> Front:
@@ -105,14 +103,8 @@ def suggested() -> None:
 def add_cuts() -> None:
     study = current()
     _joined_notice()
-    file = st.file_uploader(
-        "A table with the same columns",
-        ["csv", "tsv", "txt", "xlsx", "xls", "ods"],
-        key=own(f"more {len(study.cuts.original)}"),
-        max_upload_size=MOST_BYTES >> 20,
-    )
-    if file:
-        _join(read_table(Upload(file.name, file.getvalue())).cells, file.name)
+    if table := ask_table("A table with the same columns", own(f"more {len(study.cuts.original)}")):
+        _join(table.cells, table.upload.name)
     st.write("Or type them:")
     _typed_cuts(study, pd.DataFrame(index=range(3)))
 

@@ -11,13 +11,11 @@ from core.machining.sawing.advice import labeled, unit_of
 from core.machining.sawing.grades import families
 from core.machining.sawing.lists import answer_list, good_cuts
 from core.machining.sawing.shop import GoodCut, OwnGrade, Shop, change_shop, load_shop
-from core.readers.grid import MOST_BYTES, Upload
-from core.readers.table import Table, read_table
 from core.wording import counted
 from pages.shared.frame import plain
 from pages.shared.saw_bar import ask_bar
 from pages.shared.session import attempt
-from pages.shared.widgets import download
+from pages.shared.widgets import ask_table, bulleted, download
 
 _COLUMNS = (
     "Material, Hardness (HRC, HB or MPa) and Diameter; if need be Shape, Wall, Height and Coolant"
@@ -26,18 +24,6 @@ _COLUMNS = (
 
 def _edit(change: Callable[[Shop], Shop]) -> None:
     attempt(lambda: change_shop(change))
-
-
-def _table(label: str) -> Table | None:
-    file = st.file_uploader(
-        label, ["csv", "tsv", "txt", "xlsx", "xls", "ods"], max_upload_size=MOST_BYTES >> 20
-    )
-    return read_table(Upload(file.name, file.getvalue())) if file else None
-
-
-def _warn(messages: list[str]) -> None:
-    if messages:
-        st.warning("\n".join(f"- {plain(message)}" for message in messages[:10]))
 
 
 def _typed(label: str, quantity: str, shop: Shop, value: float | None = None) -> float | None:
@@ -51,9 +37,9 @@ def _typed(label: str, quantity: str, shop: Shop, value: float | None = None) ->
 
 def cut_list() -> None:
     shop = load_shop()
-    if table := _table(f"A table with a row per bar: {_COLUMNS}"):
+    if table := ask_table(f"A table with a row per bar: {_COLUMNS}"):
         answers = answer_list(table, shop, shop.inch)
-        _warn([*table.notes, *answers["problem"].dropna()])
+        bulleted([*table.notes, *answers["problem"].dropna()])
         download(
             f"Settings for {counted(answers['problem'].isna().sum(), 'bar')}",
             lambda: answers,
@@ -90,9 +76,9 @@ def own_cuts() -> None:
                     cuts=[*now.cuts, GoodCut(bar=bar, speed=speed or 0, feed=feed or 0)]
                 )
             )
-    if table := _table(f"Or a table of them, with Speed, Feed, {_COLUMNS}"):
+    if table := ask_table(f"Or a table of them, with Speed, Feed, {_COLUMNS}"):
         cuts, problems = good_cuts(table, shop)
-        _warn([*table.notes, *problems])
+        bulleted([*table.notes, *problems])
         known = set(shop.cuts)
         new = [cut for cut in cuts if cut not in known]
         st.button(

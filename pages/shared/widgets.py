@@ -15,6 +15,8 @@ from core.forecaster import Forecaster, Point, forecaster_of
 from core.models.catalog import DEFAULT
 from core.models.model import Forecast
 from core.optimize.space import round_step
+from core.readers.grid import ENDINGS, MOST_BYTES, Upload
+from core.readers.table import Table, read_table
 from core.sensing.judge import DISTILLED
 from core.sensing.lesson import is_learned
 from core.study.columns import Column
@@ -67,6 +69,16 @@ def ask_tolerance(response: Column) -> float:
     return st.number_input(
         label, 0.0, None, usual, usual / 10, "%g", key, persist_state="session", width=160
     )
+
+
+def bulleted(messages: Sequence[str], box: Callable[[str], object] = st.warning) -> None:
+    if messages:
+        box("\n".join(f"- {plain(message)}" for message in messages[:20]))
+
+
+def ask_table(label: str, key: str | None = None) -> Table | None:
+    file = st.file_uploader(label, ENDINGS, key=key, max_upload_size=MOST_BYTES >> 20)
+    return read_table(Upload(file.name, file.getvalue())) if file else None
 
 
 def tabs(name: str, parts: dict[str, Callable[[], None]]) -> None:

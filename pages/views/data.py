@@ -9,7 +9,7 @@ from core.study.survey import survey, unread
 from pages.shared.editors import edit_cells, edit_columns
 from pages.shared.frame import plain
 from pages.shared.session import begin, edit, go
-from pages.shared.widgets import choose, plot, tabs
+from pages.shared.widgets import bulleted, choose, plot, tabs
 
 study = begin("Data", "data")
 cuts = study.cuts
@@ -50,12 +50,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
         edit(lambda study: study.but(cuts=study.cuts.but(confirmed=True)))
         go("accuracy")
-for messages, box in (
-    ([*unread(cuts), *found.typos], st.warning),
-    ([*cuts.notes, *found.design], st.info),
-):
-    if messages:
-        box("\n".join(f"- {plain(message)}" for message in messages[:12]))
+bulleted([*unread(cuts), *found.typos])
+bulleted([*cuts.notes, *found.design], st.info)
 
 tabs(
     "data tabs",
