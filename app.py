@@ -3,9 +3,12 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
+from core.errors import InputError
 from core.places import ASSETS
-from pages.shared.frame import friendly_errors, keep_study_in_link, script_of, warm_up
-from pages.shared.origin import SameOrigin
+from core.team import check_reach
+from pages.shared import sign_in
+from pages.shared.frame import friendly_errors, keep_study_in_link, script_of, show_fault, warm_up
+from pages.shared.gate import Gate
 
 PAGES = {
     "start": ("Start", "home"),
@@ -28,6 +31,10 @@ def main() -> None:
         st.Page(script_of(name), title=title, icon=f":material/{icon}:")
         for name, (title, icon) in PAGES.items()
     ]
+    if not sign_in.may_enter():
+        st.navigation(pages, position="hidden")
+        sign_in.door()
+        return
     page = st.navigation(pages, position="top")
     keep_study_in_link()
     with friendly_errors():
@@ -35,5 +42,10 @@ def main() -> None:
     warm_up()
 
 
+try:
+    check_reach(st.get_option("server.address"), sign_in.team())
+except InputError as error:
+    raise SystemExit(str(error)) from None
+
 # As a plain script beside a `pages` folder, the first link after a restart would be "not found".
-app = st.App(main, middleware=[Middleware(SameOrigin)])
+app = st.App(main, middleware=[Middleware(Gate)], on_script_error=show_fault)

@@ -14,9 +14,8 @@ from core.machining.sawing.grades import aliases
 from core.models.catalog import CATALOG
 from core.models.sample import sample_of
 from core.saw_models import FIVE
-from core.validation.compare import contest
 from core.validation.folds import ROWS, split
-from core.validation.held_out import cross_validate
+from core.validation.held_out import cross_validate, held_out
 from tests import dashboard as app
 
 
@@ -40,7 +39,8 @@ def accuracy():
         report("The same, without the softest and the hardest level", f"{ours / theirs:.2f}×")
     nested = [CATALOG.get(f"{name}-tuned", CATALOG[name]) for name in FIVE]
     seconds = timed(
-        lambda: [list(contest(nested, split(cuts, sample, ROWS))) for sample in samples.values()], 1
+        lambda: [held_out(r, split(cuts, each, ROWS)) for each in samples.values() for r in nested],
+        1,
     )[0]
     report("Five models, nested, both responses", f"{seconds:.0f} s", "< 120 s")
 

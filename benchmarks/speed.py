@@ -28,9 +28,8 @@ from core.optimize.problem import Problem
 from core.optimize.search import Candidates, judge, runnable
 from core.study.goals import Goals, Limit, Objective
 from core.study.study import Study
-from core.validation.compare import contest
 from core.validation.folds import by_settings
-from core.validation.held_out import cross_validate
+from core.validation.held_out import cross_validate, held_out
 from tests.tables import LIFE, RA, lathe, study_of, true_responses
 
 
@@ -117,8 +116,8 @@ def plain_loop(split):
 def leaderboard():
     cuts = h13("Exp1")
     split = by_settings(sample_of(cuts, cuts.column("Ra")))
-    first = timed(lambda: list(contest(UNTUNED, split)), 1)[0]
-    again = timed(lambda: list(contest(UNTUNED, split)))[0]
+    first = timed(lambda: [held_out(recipe, split) for recipe in UNTUNED], 1)[0]
+    again = timed(lambda: [held_out(recipe, split) for recipe in UNTUNED])[0]
     peer = timed(lambda: plain_loop(split), 1)[0]
     report(
         "Leaderboard on H13 Exp1, starting its workers",

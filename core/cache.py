@@ -1,74 +1,90 @@
 """Results that cost only time to lose, kept in memory and on disk."""
 
 import hashlib
-import io
+import pickle
 import threading
+import zlib
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
-import joblib
 from cachetools import LRUCache
 
 from core.files import write_atomically
-from core.places import ROOT, home
+from core.places import home
+from core.version import fingerprint
 
 T = TypeVar("T")
-MOST_IN_MEMORY = 2**29
+Key = tuple[object, ...]
+Entry = tuple[Any, int]
+"""A result and its size."""
+
+MOST_IN_MEMORY = 2**28
 MOST_ON_DISK = 2**31
+_WRITES_BETWEEN_TRIMS = 50
 
-_memory: LRUCache[Path, tuple[Any, int]] = LRUCache(
-    MOST_IN_MEMORY, getsizeof=lambda entry: entry[1]
-)
+_memory: LRUCache[Path, Entry] = LRUCache(MOST_IN_MEMORY, getsizeof=lambda entry: entry[1])
 _lock = threading.Lock()
+write_errors: deque[OSError] = deque(maxlen=1)
+"""A page does without the disk, but a job's result has no other way to reach it."""
+_under_way: WeakValueDictionary[Path, Any] = WeakValueDictionary()
 
 
-@cache
-def _versions() -> str:
-    digest = hashlib.sha256(" ".join(map(version, ("numpy", "scipy", "scikit-learn"))).encode())
-    for source in sorted((ROOT / "core").rglob("*.py")):
-        digest.update(source.read_bytes())
-    return digest.hexdigest()
-
-
-def _path(key: tuple[object, ...]) -> Path:
-    return (
-        home() / "cache" / f"{hashlib.sha256(repr((_versions(), key)).encode()).hexdigest()}.joblib"
-    )
-
-
-def is_cached(key: tuple[object, ...]) -> bool:
-    return (path := _path(key)) in _memory or path.exists()
-
-
-def cached(key: tuple[object, ...], compute: Callable[[], T]) -> T:
+def cached(key: Key, compute: Callable[[], T]) -> T:
     """The result for a key whose `repr` says all that it depends on."""
     path = _path(key)
     with _lock:
-        entry = _memory.get(path)
-    if entry is None:
-        entry = _load(path) or _store(path, compute())
-        with _lock, suppress(ValueError):  # Raised for one too large to keep.
-            _memory[path] = entry
-    return cast(T, entry[0])
+        # Tabs that want one result wait for the first, instead of each working it out.
+        turn = _under_way.setdefault(path, threading.RLock())
+    with turn:
+        return cast(T, (_recall(path) or _store(path, compute()))[0])
 
 
-def _load(path: Path) -> tuple[Any, int] | None:
-    # A damaged pickle can raise anything.
+def is_cached(key: Key) -> bool:
+    return _recall(_path(key)) is not None
+
+
+def _path(key: Key) -> Path:
+    name = hashlib.sha256(repr((fingerprint(), key)).encode()).hexdigest()
+    return home() / "cache" / f"{name}.pickle"
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(4)
+
+
+def _recall(path: Path) -> Entry | None:
+    with _lock:
+        if entry := _memory.get(path):
+            return entry
+    # An outdated pickle can raise anything. A damaged one may even load, hence the checksum.
     with suppress(Exception):
-        return joblib.load(path), path.stat().st_size
+        stored = path.read_bytes()
+        if _checksum(content := stored[4:]) == stored[:4]:
+            return _keep(path, pickle.loads(content), len(content))
     return None
 
 
-def _store(path: Path, result: object) -> tuple[Any, int]:
-    joblib.dump(result, buffer := io.BytesIO())
-    with suppress(OSError):
-        write_atomically(path, buffer.getvalue())
-        _trim(path.parent)
-    return result, buffer.tell()
+def _store(path: Path, result: object) -> Entry:
+    content = pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+    try:
+        write_atomically(path, _checksum(content) + content)
+    except OSError as error:
+        write_errors.append(error.with_traceback(None))
+    # Listing the folder takes longer than fitting a model, so only some writes do.
+    if len(content) > 2**20 or not int(path.stem, 16) % _WRITES_BETWEEN_TRIMS:
+        with suppress(OSError):
+            _trim(path.parent)
+    return _keep(path, result, len(content))
+
+
+def _keep(path: Path, result: object, size: int) -> Entry:
+    with _lock:
+        _memory[path] = entry = result, min(size, MOST_IN_MEMORY // 2)
+    return entry
 
 
 def _trim(folder: Path) -> None:

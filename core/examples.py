@@ -4,18 +4,21 @@ import tomllib
 from functools import cache
 from typing import Literal
 
+from core import progress
+from core.files import scratch
 from core.machining.sawing.reference import reference_table
-from core.places import ASSETS, scratch
-from core.readers.grid import Upload
+from core.places import ASSETS
 from core.readers.table import read_table, upload_from
+from core.readers.upload import Upload
 from core.signals.importing import stored
 from core.signals.recording import with_campaign
 from core.signals.simulated import Simulation
+from core.study import store
 from core.study.campaign import Campaign
 from core.study.columns import Frozen, Role
 from core.study.goals import Goals
 from core.study.guess import guess_cuts
-from core.study.study import Study
+from core.study.study import LONGEST_NAME, Study
 
 
 class Example(Frozen):
@@ -39,6 +42,11 @@ class Example(Frozen):
             study = self._of(Upload("chart-derived.csv", content)).but(origin="Chart-derived")
         return study.but(name=self.title, goals=self.goals, credit=self.credit)
 
+    def saved(self, owner: str = "") -> str:
+        """The id of its stored copy. Each member of a team plays with one of their own."""
+        name = f"{self.title} ({owner})"[:LONGEST_NAME] if owner else self.title
+        return store.named(name) or store.create(self.study().but(name=name))
+
     def _of(self, upload: Upload) -> Study:
         return Study(
             name=self.title, cuts=guess_cuts(read_table(upload), self.roles).but(confirmed=True)
@@ -52,12 +60,10 @@ def simulated_study(simulation: Simulation) -> Study:
         cuts=guess_cuts(read_table(Upload(*next(simulation.files())))),
         origin="Simulated",
     )
-    folder, runs = scratch(), range(1, simulation.count + 1)
-    tracks = [
-        t
-        for run in runs
-        for t in stored(f"run{run:02}.csv", simulation.channels(run), folder, str(run))
-    ]
+    folder, tracks = scratch(), []
+    for run in range(1, simulation.count + 1):
+        tracks += stored(f"run{run:02}.csv", simulation.channels(run), folder, str(run))
+        progress.step()
     return with_campaign(study, Campaign(folder=folder, tracks=tuple(tracks)))
 
 

@@ -1,18 +1,70 @@
-"""Writing a file so that a crash leaves its old or its new self."""
+"""Writing files so that a crash or a full disk leaves their old or their new self."""
 
+import atexit
 import os
+import shutil
+import time
 import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
+
+from core.errors import InputError
+from core.places import home
+
+_DAY = 24 * 3600
+_PROCESS = uuid.uuid4().hex
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.draft")
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of an earlier one only once it is whole."""
+    draft = draft_beside(path)
     try:
         with draft.open("wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def saving() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Nothing was saved in {home()}: {error.strerror}. Make room there or check its"
+            " permissions, and try again."
+        ) from error
+
+
+def draft_beside(path: Path) -> Path:
+    return path.parent / f".{uuid.uuid4().hex}.draft"
+
+
+def scratch() -> Path:
+    """A folder that lasts as long as this process. Under home, as /tmp may be kept in memory."""
+    folder = home() / "scratch" / _PROCESS
+    if not folder.exists():
+        with saving():
+            folder.mkdir(parents=True, exist_ok=True)
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
+def remove_stale(paths: Iterable[Path]) -> None:
+    """Remove those that are over a day old. A younger one may be another process's work."""
+    for path in paths:
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _DAY:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()

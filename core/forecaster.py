@@ -23,7 +23,7 @@ from core.sensing.judge import DISTILLED, TITLES
 from core.sensing.lesson import is_learned, learnable, lesson_key, lesson_of
 from core.study.columns import Column, Value, by_interest
 from core.study.study import Study
-from core.validation.folds import by_settings
+from core.validation.folds import Split, by_settings
 from core.validation.held_out import HeldOut, held_out
 from core.validation.verdict import Verdict, judge
 from core.wording import amount, listed
@@ -34,6 +34,12 @@ Point = Mapping[str, Value]
 def trained(recipe: Recipe, sample: Sample) -> Model:
     recipe.check(sample)
     return cached(("model", recipe.name, sample.digest), lambda: recipe.train(sample))
+
+
+def tune(recipe: Recipe, split: Split) -> None:
+    """Leave a tuned model and its nested scores in the cache."""
+    trained(recipe, split.sample)
+    held_out(recipe, split)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,56 +1,60 @@
-"""Long work in the background, with progress and cancel. A job outlives the page that began it."""
+"""Long work in the background, with progress and cancel. A job outlives the page that began it.
 
+It runs in a process of its own at low priority, so that it slows nobody's sliders and gives its
+memory back. Its result reaches the pages through the cache.
+"""
+
+import json
+import os
+import pickle
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import ContextVar
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from joblib import parallel_config
-
-
-class CanceledError(Exception):
-    pass
+from core import progress
+from core.errors import InputError
+from core.places import ROOT, home
 
 
 @dataclass
 class Job:
     steps: int
     done: int = 0
-    log: list[dict[str, float]] = field(default_factory=list)
-    began: float = field(default_factory=time.monotonic)
+    log: list[progress.Record] = field(default_factory=list)
+    began: float | None = None
+    """None while it waits its turn."""
     canceled: threading.Event = field(default_factory=threading.Event)
-    future: Future[object] = field(init=False)
+    future: Future[None] = field(init=False)
 
     @property
     def share(self) -> float:
         return min(self.done / self.steps, 1)
 
     @property
-    def seconds_left(self) -> float | None:
-        return (time.monotonic() - self.began) * (1 / self.share - 1) if self.done else None
+    def status(self) -> str:
+        if self.canceled.is_set():
+            return "Canceling…"
+        if not (self.began and self.done):
+            return "Starting…" if self.began else "Waiting for another job to finish…"
+        left = (time.monotonic() - self.began) * (1 / self.share - 1)
+        return f"{self.share:.0%} done, about {left:.0f} s left"
 
 
 _executor = ThreadPoolExecutor(max_workers=1)
 _jobs: dict[Hashable, Job] = {}
-_current: ContextVar[Job | None] = ContextVar("job", default=None)
 
 
 def start(key: Hashable, steps: int, work: Callable[[], object]) -> None:
-    """Queue work that calls `step` so many times and leaves its result in the cache."""
-    if running(key):
-        return
-    job = Job(steps)
-
-    def run() -> None:
-        _current.set(job)
-        job.began = time.monotonic()
-        with parallel_config(n_jobs=-1):
-            work()
-
-    job.future = _executor.submit(run)
-    _jobs[key] = job
+    """Queue work that can be pickled, counts so many steps and leaves its result in the cache."""
+    if not peek(key):
+        job = Job(steps)
+        job.future = _executor.submit(_follow, job, pickle.dumps(work))
+        _jobs[key] = job
 
 
 def peek(key: Hashable) -> Job | None:
@@ -68,10 +72,27 @@ def running(key: Hashable) -> bool:
     return False
 
 
-def step(count: int = 1, /, **record: float) -> None:
-    """Count steps of the job that this code runs in, if any, and stop if it was canceled."""
-    if job := _current.get():
-        job.done += count
-        job.log += [record] * bool(record)
-        if job.canceled.is_set() or not threading.main_thread().is_alive():
-            raise CanceledError
+def _follow(job: Job, work: bytes) -> None:
+    if job.canceled.is_set():
+        return
+    job.began = time.monotonic()
+    command = [sys.executable, "-m", "core.worker"]
+    environment = os.environ | {"CUTFRONT_HOME": str(home())}
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=ROOT, env=environment
+    ) as worker:
+        assert worker.stdin and worker.stdout
+        with suppress(BrokenPipeError), worker.stdin:
+            worker.stdin.write(work)
+        for line in worker.stdout:
+            # Leaving closes the pipe, which stops the worker at its next step.
+            if job.canceled.is_set() or not threading.main_thread().is_alive():
+                return
+            match json.loads(line):
+                case [count, record]:
+                    job.done += count
+                    job.log += [record] if record else []
+                case message:
+                    raise InputError(message)
+    if worker.returncode:
+        raise InputError("The work stopped unfinished, perhaps for lack of memory. Try it again.")

@@ -1,6 +1,7 @@
 """Start the dashboard on loopback and drive it in Chromium. The benchmarks use this too."""
 
 import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -10,6 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
+
+from tests.provider import providing
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared" / "data"
@@ -22,22 +25,66 @@ def free_port():
         return probe.getsockname()[1]
 
 
+SERVE = (sys.executable, "-m", "core", "serve", "--port")
+
+
 @contextmanager
-def serving(home, command=(sys.executable, "-m", "core", "serve", "--port"), port=None, cwd=ROOT):
-    """Yield the address of a server that keeps its studies in `home`."""
-    port = port or free_port()
-    env = os.environ | {"CUTFRONT_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true"}
-    server = subprocess.Popen([*command, str(port)], cwd=cwd, env=env, stdout=subprocess.DEVNULL)
+def listening(command, port, **options):
+    """Yield a process once it answers on a port."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **options)
     try:
         for _ in range(3000):
-            assert server.poll() is None, "The server stopped."
+            assert process.poll() is None, f"{command} has stopped."
             with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
                 break
             time.sleep(0.02)
-        yield f"http://127.0.0.1:{port}"
+        yield process
     finally:
-        server.terminate()
-        server.wait(30)
+        process.terminate()
+        process.wait(30)
+
+
+class Address(str):
+    """A server's address, with its process."""
+
+
+@contextmanager
+def serving(home, command=SERVE, port=None, cwd=ROOT):
+    """Yield the address of a server that keeps its studies in `home`."""
+    port = port or free_port()
+    env = os.environ | {"CUTFRONT_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true"}
+    url = Address(f"http://127.0.0.1:{port}")
+    with listening([*command, str(port)], port, cwd=cwd, env=env) as url.process:
+        yield url
+
+
+@contextmanager
+def serving_a_team(home):
+    """A server for the members of plant.example, and their OpenID provider."""
+    provider, port = free_port(), free_port()
+    (file := Path(home) / "sign-in.toml").write_text(
+        f"""
+        [auth]
+        redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
+        cookie_secret = "{secrets.token_hex()}"
+        client_id = "cutfront"
+        client_secret = "any"
+        server_metadata_url = "http://127.0.0.1:{provider}/.well-known/openid-configuration"
+        [cutfront]
+        members = ["@plant.example"]
+        """
+    )
+    command = [*SERVE[:-1], "--sign-in", file, "--port"]
+    with providing(provider), serving(home, command, port) as url:
+        yield url
+
+
+def sign_in(page, url, email):
+    page.goto(url)
+    page.get_by_role("button", name="Sign in").click()
+    page.locator("input[name=sub]").fill(email)
+    page.get_by_role("button", name="Authorize").click()
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
 
 
 @contextmanager

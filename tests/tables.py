@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from core.readers.grid import Upload
 from core.readers.table import read_table
+from core.readers.upload import Upload
 from core.study.guess import guess_cuts
 from core.study.study import Study
 

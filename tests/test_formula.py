@@ -75,3 +75,21 @@ def test_any_text_gives_a_value_or_a_message(parts):
         assert parse("".join(parts), COLUMNS)(VALUES).shape == (1,)
     except InputError as error:
         assert str(error).endswith(".")
+
+
+def combined(terms):
+    operators = {"+": np.add, "-": np.subtract, "*": np.multiply}
+    return st.builds(
+        lambda a, sign, b: (f"({a[0]} {sign} {b[0]})", operators[sign](a[1], b[1])),
+        terms,
+        st.sampled_from(sorted(operators)),
+        terms,
+    ) | terms.map(lambda term: (f"abs({term[0]})", abs(term[1])))
+
+
+NAMES = [("sL", -3.0), ("σR", 4.0), ("f", 2.0), ("F", 100.0), ("`Cost-per part`", 7.0)]
+
+
+@given(st.recursive(st.sampled_from(NAMES), combined, max_leaves=8))
+def test_any_arithmetic_has_its_value(term):
+    assert parse(term[0], COLUMNS)(VALUES)[0] == term[1]

@@ -1,5 +1,6 @@
 import io
 import itertools
+import re
 import zipfile
 
 import numpy as np
@@ -16,9 +17,9 @@ from core.optimize.plan import factors_of, plan
 from core.optimize.problem import Problem
 from core.optimize.scenario import against_baseline, machine_terms, process_window
 from core.optimize.suggest import suggest
-from core.readers.grid import Upload
 from core.readers.table import read_table
-from core.signals.recording import load
+from core.readers.upload import Upload
+from core.signals.recording import load, with_table
 from core.signals.simulated import Simulation
 from core.study import store
 from core.study.bundle import bundled, import_bundle
@@ -195,6 +196,29 @@ def test_a_frozen_prediction_meets_its_measurement(ra, status):
     assert done.cuts.used.iloc[-1][[SPEED, RA]].tolist() == [157, ra]
     assert len(done.earlier_front[RA]) > 10
     assert status in setup_sheet(done, front_of(forecaster_of(done), TRADE).only(POINT), 0).decode()
+
+
+@pytest.mark.parametrize(
+    ("change", "status"),
+    [
+        (lambda cuts, row: cuts.corrected(row, RA, "1.96"), "Confirmed.* 1.96 µm"),
+        (lambda cuts, row: cuts.corrected(row, RA, "19.5"), "Outside"),
+        (lambda cuts, row: cuts.corrected(row, SPEED, "90"), "Not confirmed"),
+        (lambda cuts, row: cuts.marked(row, "failed", True), "Not confirmed"),
+    ],
+)
+def test_a_confirmation_follows_its_row_in_the_table(change, status):
+    waiting = loop.frozen(STUDY, POINT)
+    done = loop.measured(waiting, waiting.trials[0], {RA: 1.95})
+    changed = done.but(cuts=change(done.cuts, int(done.cuts.cells.index[-1])))
+    assert re.match(status, loop.status_of(changed, POINT))
+
+
+def test_mean_forces_follow_a_corrected_run():
+    study = simulated_study(Simulation(count=3, seconds=1, rate=500))
+    swapped = with_table(study, study.cuts.corrected(3, "Run", "2").corrected(4, "Run", "1"))
+    before, after = (each.cuts.values["Mean Fz (N)"].tolist() for each in (study, swapped))
+    assert after == [before[1], before[0], before[2]] != before
 
 
 def test_uploaded_cuts_join_as_new_runs():

@@ -1,7 +1,6 @@
 """Every tab of every page on awkward studies, with Plotly's own checks on each figure."""
 
 import json
-from unittest.mock import AsyncMock
 
 import numpy as np
 import plotly.graph_objects as go
@@ -13,7 +12,6 @@ from core.study import store
 from core.study.columns import Role
 from core.study.goals import Goals
 from pages.shared.frame import script_of
-from pages.shared.origin import SameOrigin
 from tests.dashboard import ROOT
 from tests.tables import FEED, LIFE, RA, STRESS, lathe, study_of
 
@@ -91,15 +89,3 @@ def test_goals_that_no_longer_fit_can_be_reset():
     app = opened(study.but(cuts=study.cuts.redescribed(STRESS, "role", "unused")), "optimize")
     assert "neither set nor predicted" in app.error[0].value
     assert not app.button[0].click().run().error
-
-
-@pytest.mark.parametrize("kind", ["http", "websocket"])
-@pytest.mark.parametrize(
-    ("origin", "passes"), [(b"http://localhost:8501", True), (b"http://localhost:9", False)]
-)
-def test_only_the_dashboards_own_pages_reach_streamlit(kind, origin, passes):
-    reached, sent = AsyncMock(), AsyncMock()
-    scope = {"type": kind, "headers": [(b"host", b"localhost:8501"), (b"origin", origin)]}
-    with pytest.raises(StopIteration):  # Nothing here waits, so no event loop is needed.
-        SameOrigin(reached)(scope, AsyncMock(), sent).send(None)
-    assert (reached.called, sent.called) == (passes, not passes)

@@ -1,5 +1,4 @@
 import io
-import zipfile
 
 import openpyxl
 import pytest
@@ -7,11 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.readers import grid
-from core.readers.grid import Upload
 from core.readers.numbers import to_numbers
 from core.readers.table import read_table
 from core.readers.units import split_header
+from core.readers.upload import Upload
 
 CLEAN = "vc (m/min),f (mm/rev),Ra (µm)\n100,0.1,0.812\n150,0.2,1.214\n200,0.3,2.305\n"
 HEADER, BODY = CLEAN.split("\n", 1)
@@ -131,14 +129,6 @@ def test_anything_is_read_or_refused_in_words(content):
 def test_a_refusal_names_the_cause(content, message):
     with pytest.raises(InputError, match=message):
         read(content)
-
-
-def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr(grid, "MOST_UNPACKED_BYTES", 2**20)
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("sheet.xml", bytes(2**21))
-    with pytest.raises(InputError, match="unpacks to over 1 MB"):
-        read(buffer.getvalue())
 
 
 def test_a_semicolon_in_every_remark_is_no_separator():

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.io
+from hypothesis import given
+from hypothesis import strategies as st
 
 from core.charts.signals import envelope
 from core.errors import InputError
@@ -18,7 +20,9 @@ from core.signals.matching import match
 from core.signals.recording import Recording
 from core.signals.sources import from_uploads
 from core.study.campaign import Campaign
+from core.study.columns import Role
 from tests.dashboard import SHARED
+from tests.tables import lathe, study_of
 
 _KNOWN = SHARED / "recordings" / "expected.json"
 EXPECTED = json.loads(_KNOWN.read_text(encoding="utf-8")) if _KNOWN.exists() else {"absent": {}}
@@ -60,6 +64,11 @@ def saved(write):
     return buffer.getvalue()
 
 
+def cuts_of(*names):
+    table = lathe(len(names)).assign(Part=names)
+    return study_of(table, Part=Role.RUN).cuts
+
+
 def hdf5(buffer):
     with h5py.File(buffer, "w") as file:
         file.attrs["sampling_rate"] = 500
@@ -97,6 +106,29 @@ def test_a_recording_reads_the_same_however_it_was_saved(file):
     (channel,) = read_recording(file, FILES[file])
     assert (channel.name, channel.rate) == ("Fx", pytest.approx(500))
     assert channel.values.tolist() == SAMPLES["Fx (N)"].tolist()
+
+
+@given(
+    st.lists(st.integers(-(10**6), 10**6), min_size=10, max_size=40),
+    st.sampled_from([(",", "."), (";", ","), ("\t", ","), ("\t", "."), (" ", ".")]),
+    st.sampled_from([2, 50, 1000, 25_000]),
+    st.sampled_from(["", "Dynamometer export\nOperator: 7\n\n"]),
+)
+def test_any_samples_survive_any_dialect(samples, dialect, rate, title):
+    separator, mark = dialect
+    rows = [f"{at / rate:.6f}{separator}{n / 100:.2f}" for at, n in enumerate(samples)]
+    text = f"{title}Time{separator}Fx\n" + "\n".join(rows).replace(".", mark)
+    (channel,) = read_recording("a.txt", text.encode())
+    assert (channel.name, channel.rate) == ("Fx", pytest.approx(rate))
+    assert channel.values.tolist() == [n / 100 for n in samples]
+
+
+@given(st.sampled_from(sorted(FILES)), st.floats(0, 1))
+def test_a_file_that_is_cut_short_is_read_or_named(file, share):
+    try:
+        assert read_recording(file, FILES[file][: int(share * len(FILES[file]))])
+    except InputError as error:
+        assert file in str(error)
 
 
 def test_samples_written_in_another_way_are_not_taken_for_gaps():
@@ -144,7 +176,7 @@ def test_a_zip_with_a_folder_per_sensor_and_one_bad_file(home):
                 archive.writestr(f"all/{name}.csv", "1.5\n2.5\n" * 9)
             archive.writestr("all/mic/run2.csv", "broken")
 
-    tracks, problems = read_tracks(from_uploads([("all.zip", saved(pack))]), home, ["1", "2"])
+    tracks, problems = read_tracks(from_uploads([("all.zip", saved(pack))]), home, cuts_of(1, 2))
     assert [(t.run, t.name) for t in tracks] == [
         ("1", "force column 1"),
         ("2", "force column 1"),
@@ -157,7 +189,7 @@ def test_a_zip_with_a_folder_per_sensor_and_one_bad_file(home):
 
 def test_a_file_with_several_runs_is_split(shared, home):
     sources = from_uploads([("force.mat", (shared / "recordings/mat/force.mat").read_bytes())])
-    runs = Campaign(tracks=read_tracks(sources, home, ["300", "600", "900"])[0]).by_run()
+    runs = Campaign(tracks=read_tracks(sources, home, cuts_of(300, 600, 900))[0]).by_run()
     assert {run: [t.name for t in tracks] for run, tracks in runs.items()} == {
         run: ["Fx", "Fy", "Fz"] for run in ("300", "600", "900")
     }

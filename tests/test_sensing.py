@@ -105,7 +105,7 @@ def test_the_network_is_seeded_and_takes_short_cuts(raw):
 
 def test_shuffled_windows_flatter_the_network(study):
     honest = lesson_of(study).held_out("network", study.cuts.column(RA)).scores["rmse"]
-    assert shuffled_errors(study, learnable(study))[0] < honest
+    assert shuffled_errors(study)[0] < honest
 
 
 def test_a_new_cut_is_judged_and_a_strange_one_noticed(study):

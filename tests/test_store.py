@@ -1,18 +1,24 @@
-import errno
+import io
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import cache
 from core.errors import InputError
-from core.readers.grid import Upload
+from core.files import write_atomically
+from core.machining.sawing.shop import load_shop
+from core.optimize.loop import status_of
+from core.readers.upload import Upload
+from core.signals.recording import load
 from core.study import store
+from core.study.bundle import bundled, import_bundle
 from core.study.goals import Limit, Span
+from core.study.joining import joined
 from tests.tables import FEED, RA, RADIUS, lathe, study_of
 
 STUDY = study_of(lathe(12))
@@ -26,11 +32,11 @@ def test_a_study_of_any_name_comes_back_whole(home, name):
     assert loaded.model_dump() == study.model_dump()
     assert loaded.cuts.cells.equals(study.cuts.cells)
     assert store.original(study_id).read_bytes() == b"original"
-    assert [path.name for path in home.iterdir()] == ["studies"]
+    assert {path.name for path in home.iterdir()} == {"studies", "locks"}
 
 
 def test_a_study_in_format_1_opens_whole(home):
-    shutil.copytree(Path(__file__).parent / "formats" / "1", home / "studies" / ("a" * 12))
+    shutil.copytree(Path(__file__).parent / "formats" / "1", home)
     study = store.load("a" * 12)
     assert (study.name, study.models, study.origin) == ("Format 1", {RA: "svr"}, "Simulated")
     assert (study.cuts.excluded, study.cuts.failed, study.cuts.values.loc[3, RA]) == (
@@ -44,6 +50,22 @@ def test_a_study_in_format_1_opens_whole(home):
     assert (study.goals.objectives[0].target, study.goals.min_chance) == (0.8, 0.9)
 
 
+def test_recordings_trials_and_the_saw_in_format_1_open_whole(home):
+    shutil.copytree(Path(__file__).parent / "formats" / "1", home)
+    study, shop = store.load("b" * 12), load_shop()
+    recording = load(study.campaign, study.campaign.by_run()["1"])
+    assert (recording.raw[0].name, recording.raw[0].rate, recording.cut.steady) == (
+        "Main force",
+        10,
+        (1, 4),
+    )
+    assert recording.cut_mean(recording.raw[0]) == pytest.approx(100)
+    assert study.cuts.values["Mean Main force (N)"].dropna().tolist() == [100, 200]
+    assert (study.goals.job.diameter, study.baseline[FEED]) == (50, 0.156)
+    assert status_of(study, study.baseline).startswith("Confirmed")
+    assert (shop.fastest, shop.grades[0].name, shop.cuts[0].feed) == (45, "Shop steel", 10)
+
+
 def test_a_newer_or_damaged_study_gets_a_message():
     index = store.folder(study_id := store.create(STUDY)) / "study.json"
     index.write_bytes(index.read_bytes().replace(b'"format": ', b'"format": 9'))
@@ -53,17 +75,6 @@ def test_a_newer_or_damaged_study_gets_a_message():
     with pytest.raises(InputError, match="damaged"):
         store.load(study_id)
     assert store.entries()[0].name.startswith("Unreadable")
-
-
-def test_a_full_disk_leaves_the_study_as_it_was(monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    study_id = store.create(STUDY)
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(InputError, match="No space left"):
-        store.change(study_id, lambda study: study.but(name="New"))
-    assert store.load(study_id).name == "Test"
 
 
 def test_edits_made_at_once_are_all_kept():
@@ -79,6 +90,83 @@ def test_edits_made_at_once_are_all_kept():
     assert store.load(study_id).cuts.excluded == tuple(range(2, 10))
 
 
+def limit(formula, value):
+    return lambda study: study.but(goals=study.goals.limited(formula, "<=", value))
+
+
+def cell(row, text):
+    return lambda study: study.but(cuts=study.cuts.corrected(row, RA, text))
+
+
+def undo_corrections(study):
+    return study.but(cuts=study.cuts.but(corrections={}))
+
+
+@pytest.mark.parametrize(
+    ("theirs", "mine", "clashes"),
+    [
+        (limit(RA, 1), limit(RA, 2), True),
+        (limit(RA, 1), limit(RA, None), True),
+        (limit(RA, 1), limit(RA, 1), False),
+        (limit(RA, 1), limit(FEED, 2), False),
+        (cell(2, "1"), cell(2, "2"), True),
+        (cell(2, "1"), undo_corrections, True),
+        (cell(2, "1"), cell(3, "2"), False),
+        (cell(2, "1"), limit(RA, 2), False),
+    ],
+)
+def test_no_tab_overwrites_what_it_has_not_seen(theirs, mine, clashes):
+    seen = store.load(study_id := store.create(STUDY))
+    first = store.change(study_id, theirs, seen)
+    with pytest.raises(InputError, match="Another tab") if clashes else nullcontext():
+        store.change(study_id, mine, seen)
+    assert store.load(study_id).model_dump() == (first if clashes else mine(first)).model_dump()
+
+
+EDITS = st.one_of(
+    st.builds(limit, st.sampled_from([RA, FEED]), st.none() | st.floats(-1e9, 1e9)),
+    st.builds(cell, st.integers(2, 13), st.text(max_size=8)),
+    st.just(undo_corrections),
+    st.just(lambda study: study.but(cuts=joined(study.cuts, STUDY.cuts.cells.head(2), "more"))),
+)
+
+
+@given(st.lists(EDITS, max_size=5))
+def test_any_edits_come_back_from_disk_and_from_an_export(edits):
+    expected = STUDY.but(name=store.free_name("Edited"))
+    study_id = store.create(expected)
+    for edit in edits:
+        expected = edit(expected)
+        store.change(study_id, edit)
+    copy_id = import_bundle(io.BytesIO(bundled(store.load(study_id), None)), "export")
+    for study in map(store.load, [study_id, copy_id]):
+        assert study.but(name=expected.name).model_dump() == expected.model_dump()
+        assert study.cuts.cells.equals(expected.cuts.cells)
+
+
+def test_the_sweep_takes_only_old_files_that_no_study_names(home):
+    shutil.copytree(Path(__file__).parent / "formats" / "1", home)
+    newer = store.folder("a" * 12) / "study.json"
+    newer.write_bytes(newer.read_bytes().replace(b'"format": ', b'"format": 9'))
+    kept = {path for path in home.rglob("*") if path.is_file()}
+    place = store.folder("b" * 12)
+    for path in (
+        place / "cells-0.parquet",
+        place / "signals/0.npy",
+        place / ".0.draft",
+        home / "scratch/0/0.npy",
+    ):
+        write_atomically(path, b"left over")
+    for path in home.rglob("*"):
+        os.utime(path, (0, 0))
+    write_atomically(young := place / "signals/1.npy", b"being imported")
+    store.sweep()
+    assert {p for p in home.rglob("*") if p.is_file() and p.parent.name != "locks"} == {
+        *kept,
+        young,
+    }
+
+
 def test_a_name_is_never_overwritten_and_a_deleted_study_comes_back():
     first = store.create(STUDY)
     with pytest.raises(InputError, match="already"):
@@ -86,18 +174,10 @@ def test_a_name_is_never_overwritten_and_a_deleted_study_comes_back():
     store.delete(first)
     store.create(STUDY)
     store.restore(first)
+    store.restore(first)  # From a second tab.
     assert sorted(entry.name for entry in store.entries()) == ["Test", "Test (2)"]
 
 
 def test_a_link_cannot_name_a_path():
     with pytest.raises(InputError, match="names no study"):
         store.load("../elsewhere")
-
-
-def test_the_cache_answers_from_disk_and_rebuilds_when_damaged(home):
-    assert cache.cached(("key",), lambda: 1) == 1
-    cache._memory.clear()
-    assert cache.cached(("key",), lambda: 2) == 1
-    cache._memory.clear()
-    next((home / "cache").iterdir()).write_bytes(b"\x80\x04broken")
-    assert cache.cached(("key",), lambda: 3) == 3

@@ -1,20 +1,21 @@
-import threading
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from core import jobs
+from core.errors import InputError
 from core.examples import examples
-from core.forecaster import forecaster_of
-from core.models.catalog import CATALOG
+from core.forecaster import forecaster_of, tune
+from core.models.catalog import CATALOG, recipe_named
 from core.models.model import Forecast
 from core.models.sample import Sample, sample_of
 from core.study.columns import Role
 from core.validation.compare import corrected_p, flattery, leaderboard
 from core.validation.folds import by_rows, by_settings, split
-from core.validation.held_out import HeldOut, cross_validate, held_out, is_validated
+from core.validation.held_out import HeldOut, cross_validate, held_out, is_validated, steps_of
 from core.validation.verdict import Grade, judge
 from tests.tables import FEED, RA, RADIUS, SPEED, lathe, study_of
 
@@ -130,12 +131,19 @@ def test_a_changed_cell_or_role_gives_a_new_score():
 
 @pytest.mark.parametrize("cancel", [False, True])
 def test_tuning_runs_in_the_background_until_done_or_canceled(cancel):
-    recipe, folds, gate = CATALOG["knn-tuned"], by_settings(SAMPLE), threading.Event()
-    jobs.start("tuning", 60, lambda: gate.wait() and held_out(recipe, folds))
+    recipe, folds = CATALOG["knn-tuned"], by_settings(SAMPLE)
+    jobs.start("tuning", steps_of(recipe), partial(tune, recipe, folds))
     job = jobs.peek("tuning")
     if cancel:
         job.canceled.set()
-    gate.set()
-    job.future.exception(timeout=120)
+    job.future.result(timeout=120)
     assert not jobs.running("tuning")
-    assert (job.done, is_validated(recipe, folds)) == ((1, False) if cancel else (60, True))
+    assert (job.done, is_validated(recipe, folds)) == ((0, False) if cancel else (77, True))
+
+
+def test_a_jobs_refusal_reaches_the_page_once():
+    jobs.start("refused", 1, partial(recipe_named, "none"))
+    jobs.peek("refused").future.exception(timeout=120)
+    with pytest.raises(InputError, match='no model "none"'):
+        jobs.running("refused")
+    assert not jobs.running("refused")

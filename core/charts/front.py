@@ -49,7 +49,7 @@ def plot_axes(front: Front) -> dict[str, Axis]:
     axes: dict[str, Axis] = {}
     for each in (
         *problem.axes,
-        *(Axis(bound.limit.formula, bound.formula, bound.limit.side) for bound in problem.bounds),
+        *(bound.axis for bound in problem.bounds),
         *(Axis(c.header, problem.terms.formula(c.header), "<=") for c in numeric),
     ):
         axes.setdefault(each.formula.label, each)
@@ -81,9 +81,7 @@ def plot_data(
     problem = front.problem
     formulas = {x.formula.label: x.formula, y.formula.label: y.formula} | problem.formulas
     columns = {label: _packed(formula(front.values)) for label, formula in formulas.items()}
-    limits: list[tuple[Axis, float | None]] = [
-        (Axis(b.limit.formula, b.formula, b.limit.side), b.limit.value) for b in problem.bounds
-    ]
+    limits: list[tuple[Axis, float | None]] = [(b.axis, b.limit.value) for b in problem.bounds]
     limited = {bound.formula.label for bound in problem.bounds}
     limits += [(each, None) for each in (x, y) if each.formula.label not in limited]
     machine = {

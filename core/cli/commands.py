@@ -21,9 +21,9 @@ from core.study import store
 from core.study.columns import Column, Role, find_column
 from core.study.points import points_of
 from core.study.study import Study
-from core.validation.compare import contest, flattery, leaderboard
+from core.validation.compare import flattery, leaderboard
 from core.validation.folds import ROWS, RUNS, SETTINGS, by_settings, split
-from core.validation.held_out import HeldOut
+from core.validation.held_out import HeldOut, held_out
 from core.validation.verdict import judge
 from core.wording import listed
 
@@ -108,8 +108,9 @@ def _tested(
     )
     chosen = study.models.get(response.header, DEFAULT)
     recipes = [recipe_named(name) for name in names or [DEFAULT if chosen in TITLES else chosen]]
-    results = {r.name: held for r, held in contest(recipes, split(cuts, sample, args.hold_out))}
-    fair = {r.name: held for r, held in contest(recipes, by_settings(sample))}
+    asked = split(cuts, sample, args.hold_out)
+    results = {recipe.name: held_out(recipe, asked) for recipe in recipes}
+    fair = {recipe.name: held_out(recipe, by_settings(sample)) for recipe in recipes}
     for name in results if args.hold_out in (ROWS, RUNS) else ():
         if sentence := flattery(fair[name], results[name], args.hold_out, response.unit):
             tell(f"{response.name}, {name}: {sentence}")

@@ -1,6 +1,5 @@
 """The commands that work toward goals, and those that hand a study over."""
 
-import shutil
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,10 +9,10 @@ from typing import IO
 from core.cli.goals import goals_from
 from core.cli.source import forecaster, load, predicting, show, tell
 from core.errors import InputError
+from core.files import replacing
 from core.optimize import suggest as suggesting
 from core.optimize.front import front_of
 from core.optimize.problem import Problem
-from core.places import scratch
 from core.study import store
 from core.study.bundle import import_bundle, write_bundle
 from core.study.study import Study
@@ -30,14 +29,9 @@ def _problem(args: Namespace) -> tuple[Study, Problem]:
 
 @contextmanager
 def _writing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of an earlier one only once it is whole."""
-    draft = scratch() / "draft"
     try:
-        with draft.open("wb") as file:
+        with replacing(path) as file:
             yield file
-        if path.is_dir():
-            raise IsADirectoryError(0, "it is a folder")
-        shutil.move(draft, path)
     except OSError as error:
         raise InputError(
             f"{path} cannot be written: {error.strerror}. Choose another place."

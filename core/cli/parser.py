@@ -19,8 +19,14 @@ def positive(text: str) -> float:
     return value
 
 
-def _source() -> ArgumentParser:
+def _cluster() -> ArgumentParser:
     parser = ArgumentParser(add_help=False)
+    parser.add_argument("--dask", metavar="ADDRESS", help="work on this Dask scheduler's cluster")
+    return parser
+
+
+def _source() -> ArgumentParser:
+    parser = ArgumentParser(add_help=False, parents=[_cluster()])
     parser.add_argument(
         "source", metavar="SOURCE", help="a table file, a saved study or an example"
     )
@@ -82,8 +88,7 @@ def build_parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="cutfront", description="From trial cuts to settings you can trust."
     )
-    parser.set_defaults(port=None)
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     source, model, points = (
         _source(),
         ArgumentParser(add_help=False),
@@ -95,7 +100,10 @@ def build_parser() -> ArgumentParser:
     def command(name: str, does: str, *parents: ArgumentParser) -> ArgumentParser:
         return commands.add_parser(name, help=does, description=does, parents=parents)
 
-    command("serve", "start the dashboard (the default)").add_argument("--port", type=int)
+    serve = command("serve", "start the dashboard (the default)", _cluster())
+    serve.add_argument("--port", type=int)
+    serve.add_argument("--address", help="to listen on (default: this computer alone)")
+    serve.add_argument("--sign-in", type=Path, metavar="FILE", help="for a team's server")
     inspect = command("inspect", "describe a table or a recording as JSON", source)
     inspect.add_argument(
         "--kind", choices=["table", "recording"], help="default: told from the file"

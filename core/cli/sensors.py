@@ -13,9 +13,9 @@ from core.errors import InputError
 from core.forecaster import Forecaster
 from core.models.model import Forecast
 from core.predictions import predictions
-from core.readers.grid import ENDINGS
 from core.readers.recordings.channel import Channel
 from core.readers.recordings.formats import READERS, ending
+from core.readers.upload import ENDINGS
 from core.sensing.lesson import learnable, lesson_of
 from core.sensing.new_cut import judge_cut
 from core.signals.importing import filled, one_run

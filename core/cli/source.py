@@ -10,14 +10,13 @@ import pandas as pd
 from core.errors import InputError
 from core.examples import examples
 from core.export.spreadsheet import to_csv
+from core.files import scratch
 from core.forecaster import Forecaster
 from core.models.catalog import recipe_named
-from core.places import scratch
-from core.readers.grid import Upload
 from core.readers.table import read_table, upload_from
+from core.readers.upload import Upload
 from core.sensing.judge import DISTILLED
 from core.signals.importing import read_tracks
-from core.signals.matching import run_names
 from core.signals.recording import with_campaign
 from core.signals.sources import from_disk
 from core.study import store
@@ -67,10 +66,7 @@ def _with_recordings(study: Study, args: Namespace) -> Study:
         return study
     campaign = study.campaign.but(**given)
     if args.recordings:
-        sources = [s for s in from_disk(args.recordings) if Path(s.name).name != study.cuts.file]
-        tracks, problems = read_tracks(
-            sources, folder := scratch(), run_names(study.cuts).unique().tolist()
-        )
+        tracks, problems = read_tracks(from_disk(args.recordings), folder := scratch(), study.cuts)
         unmatched = dict.fromkeys(track.source for track in tracks if track.run is None)
         tell(
             *problems,

@@ -18,6 +18,17 @@ class Lime:
     fit: float
     """The R² of that line near the cut."""
 
+    @property
+    def in_words(self) -> str:
+        if self.fit > 0.5:
+            holds = "holds well" if self.fit > 0.8 else "holds only roughly"
+        else:
+            holds = "does not hold; go by SHAP"
+        return (
+            f"LIME fits a straight line around this cut. Here that line {holds} (R²"
+            f" {self.fit:.2f})."
+        )
+
 
 def lime(model: Model, point: Floats, sample: Sample, seed: int = 0) -> Lime:
     random, tested, categorical = np.random.default_rng(seed), sample.settings, sample.categorical

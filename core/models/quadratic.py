@@ -129,6 +129,15 @@ class Quadratic:
         return f"{words[0]}²" if len(words) == 2 and words[0] == words[1] else " × ".join(words)
 
 
+def lack_of_fit(anova: pd.DataFrame) -> str:
+    if (p := anova["P"].get(" Lack of fit")) is None:
+        return "Lack of fit cannot be tested without repeated cuts and more settings than terms."
+    return (
+        f"The surface misses by {'more' if p < 0.05 else 'no more'} than repeated cuts scatter"
+        f" (lack of fit, P = {p:.3f})."
+    )
+
+
 def _estimable(columns: Floats) -> list[int]:
     """The columns that the earlier ones do not already span, such as the square of two levels."""
     basis, kept = np.empty((0, len(columns))), []

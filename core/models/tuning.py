@@ -4,12 +4,12 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 
-from core import jobs
+from core import progress
 from core.arrays import Floats, fold_of
 from core.models.model import Recipe
 from core.models.sample import Sample
+from core.parallel import spread
 
 
 def grid_cells(recipe: Recipe) -> list[dict[str, float]]:
@@ -22,11 +22,10 @@ class Tuned:
         held = fold_of(sample.group) == 0
         train, test = sample.take(~held if (~held).any() else held), sample.take(held)
         cells, errors = grid_cells(recipe), []
-        for error in Parallel(return_as="generator")(
-            delayed(_rmse)(recipe, cell, train, test) for cell in cells
-        ):
+        calls = [(recipe, cell, train, test) for cell in cells]
+        for error in spread(_rmse, calls, slow=True):
             errors.append(error)
-            jobs.step()
+            progress.step()
         self.best = cells[int(np.argmin(errors))]
         self.search = pd.DataFrame(cells).assign(rmse=errors)
         self._model = recipe.train(sample, **self.best)

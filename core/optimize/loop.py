@@ -10,7 +10,8 @@ from core.arrays import spread_evenly
 from core.errors import InputError
 from core.forecaster import Point, forecaster_of
 from core.optimize.front import front_of
-from core.signals.recording import with_campaign
+from core.signals.recording import with_table
+from core.study.cuts import Cuts
 from core.study.joining import joined
 from core.study.study import Study
 from core.study.trials import Trial
@@ -19,7 +20,7 @@ from core.wording import amount
 
 def with_cuts(study: Study, cells: pd.DataFrame, file: str) -> Study:
     """The study with new rows. It keeps the front as it was, to show behind the new one."""
-    grown, before = study.but(cuts=joined(study.cuts, cells, file)), {}
+    grown, before = with_table(study, joined(study.cuts, cells, file)), {}
     with suppress(InputError):  # There may have been too few cuts for a front.
         front = front_of(forecaster_of(study), study.goals)
         some = front.members[spread_evenly(len(front.members), 300)]
@@ -27,7 +28,7 @@ def with_cuts(study: Study, cells: pd.DataFrame, file: str) -> Study:
             label: formula(front.values)[some].tolist()
             for label, formula in front.problem.formulas.items()
         }
-    return with_campaign(grown, grown.campaign).but(earlier_front=before)
+    return grown.but(earlier_front=before)
 
 
 def frozen(study: Study, point: Point) -> Study:
@@ -40,13 +41,11 @@ def frozen(study: Study, point: Point) -> Study:
 
 
 def measured(study: Study, trial: Trial, values: Mapping[str, float]) -> Study:
-    if not values or trial not in study.trials:
+    if not values or trial.measured or trial not in study.trials:
         raise InputError(
             "Enter at least one measured value, for a prediction that is still waiting."
         )
-    cells = {
-        header: amount(value, "", 12) for header, value in {**trial.settings, **values}.items()
-    }
+    cells = _as_cells({**trial.settings, **values})
     trials = list(study.trials)
     trials[trials.index(trial)] = trial.but(measured=values)
     return with_cuts(
@@ -54,10 +53,35 @@ def measured(study: Study, trial: Trial, values: Mapping[str, float]) -> Study:
     ).but(trials=trials)
 
 
+def as_corrected(trial: Trial, cuts: Cuts) -> Trial | None:
+    """A trial as its row in the table now reads; None if that row no longer bears it out."""
+    columns = {column.header: column for column in cuts.columns}
+    if not trial.settings.keys() <= columns.keys():
+        return None
+    expected = {header: each for header, each in trial.expected.items() if header in columns}
+    if not trial.measured:
+        return trial.but(expected=expected)
+    typed = _as_cells({h: v for h, v in (trial.settings | trial.measured).items() if h in columns})
+    same = cuts.original[[columns[header].sources[0] for header in typed]] == list(typed.values())
+    for row in cuts.used.index.intersection(same.index[same.all(axis=1)])[::-1]:
+        results = cuts.used.loc[[row], [h for h in trial.measured if h in columns]].dropna(axis=1)
+        if results.size and not cuts.corrections.get(row, {}).keys() & trial.settings.keys():
+            return trial.but(expected=expected, measured=results.iloc[0].to_dict())
+    return None
+
+
+def confirmations(study: Study) -> list[Trial]:
+    """The trials that were cut, the latest first."""
+    trials = (as_corrected(trial, study.cuts) for trial in reversed(study.trials))
+    return [trial for trial in trials if trial and trial.measured]
+
+
+def last_confirmed(study: Study) -> Point | None:
+    return next((t.settings for t in confirmations(study) if t.status == "Confirmed"), None)
+
+
 def status_of(study: Study, point: Point) -> str:
-    trial = next(
-        (each for each in reversed(study.trials) if each.settings == point and each.measured), None
-    )
+    trial = next((each for each in confirmations(study) if each.settings == point), None)
     if trial is None:
         return "Not confirmed by a cut."
     results = (study.cuts.column(header).say(value) for header, value in trial.measured.items())
@@ -65,3 +89,7 @@ def status_of(study: Study, point: Point) -> str:
         f"{trial.status}: a cut at these settings, predicted on {trial.frozen}, gave"
         f" {', '.join(results)}."
     )
+
+
+def _as_cells(values: Point) -> dict[str, str]:
+    return {header: amount(value, "", 12) for header, value in values.items()}

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from core.arrays import Floats
+from core.arrays import Floats, Mask
 from core.errors import InputError
 from core.forecaster import Forecaster
 from core.machining.derived import REMOVAL_RATE
@@ -51,6 +51,10 @@ class Bound:
     limit: Limit
     formula: Formula
     of_machine: bool = False
+
+    @property
+    def axis(self) -> Axis:
+        return Axis(self.limit.formula, self.formula, self.limit.side)
 
     def excess(self, values: Floats) -> Floats:
         """How far values lie past the limit. A hair's breadth is rounding, and counts as met."""
@@ -110,6 +114,16 @@ class Problem:
             if top
         ]
 
+    def open_limits(self) -> list[tuple[Axis, float | None]]:
+        """The user's limits, and an empty one on each objective that has none."""
+        limited, order = {bound.formula.label for bound in self.bounds}, list(self.formulas)
+        limits: list[tuple[Axis, float | None]] = [
+            *((bound.axis, bound.limit.value) for bound in self.bounds if not bound.of_machine),
+            *((axis, None) for axis in self.axes if axis.formula.label not in limited),
+        ]
+        distinct = {(axis.text, axis.side): (axis, value) for axis, value in limits}
+        return sorted(distinct.values(), key=lambda each: order.index(each[0].formula.label))
+
     def ranges_in_words(self) -> list[str]:
         """The conditions that the settings hold over."""
         words = []
@@ -138,6 +152,12 @@ class Problem:
             [axis.formula(values) * (1 if axis.side == "<=" else -1) for axis in self.axes], axis=-1
         )
 
+    def meets(self, values: Values, shape: tuple[int, ...]) -> Mask:
+        met = np.ones(shape, dtype=bool)
+        for bound in self.bounds:
+            met &= bound.excess(bound.formula(values)) <= 0
+        return met
+
     def outcomes(self, values: Values, forecasts: Mapping[str, Forecast]) -> Values:
         """For each candidate a row of ways in which one new cut may turn out."""
         drawn = {
@@ -148,10 +168,7 @@ class Problem:
     def chance(self, outcomes: Values) -> Floats:
         """The share of outcomes that meet all limits."""
         count = len(next(iter(outcomes.values())))
-        met = np.ones((count, DRAWS), dtype=bool)
-        for bound in self.bounds:
-            met &= bound.excess(bound.formula(outcomes)) <= 0
-        return np.asarray(met.mean(axis=1))
+        return np.asarray(self.meets(outcomes, (count, DRAWS)).mean(axis=1))
 
     def check(
         self, point: pd.DataFrame, forecasts: Mapping[str, Forecast]

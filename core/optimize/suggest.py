@@ -105,10 +105,7 @@ class _Search:
 
     def judged(self, values: Values) -> tuple[Floats, Mask]:
         costs = self.problem.costs(values)
-        feasible = np.asarray(np.isfinite(costs).all(axis=-1))
-        for bound in self.problem.bounds:
-            feasible = feasible & (bound.excess(bound.formula(values)) <= 0)
-        return costs, feasible
+        return costs, np.isfinite(costs).all(axis=-1) & self.problem.meets(values, costs.shape[:-1])
 
     def outcomes(self, doubts: dict[str, Floats]) -> tuple[Floats, Mask]:
         """What each candidate may truly give, as far as the models are unsure."""

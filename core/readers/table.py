@@ -9,21 +9,17 @@ from pathlib import Path
 import pandas as pd
 
 from core.errors import InputError
-from core.readers.grid import Grid, Upload, check_size, read_grid, sheet_names
+from core.readers.grid import read_grid
 from core.readers.header import find_header
 from core.readers.numbers import MISSING, looks_numeric, strip_unit, tidy_numbers
 from core.readers.units import split_header
+from core.readers.upload import PLAIN_LETTERS, Grid, Upload, check_size
+from core.readers.workbook import sheet_names
 from core.wording import listed
 
 _SUMMARY = (
     r"(?i)(?:grand )?(?:totals?|sum|summe|mean|average|avg|mittelwert|std\.?"
     r" ?(?:dev)?|sd|min|max):?"
-)
-# Full-width letters, odd spaces and invisible marks. NFKC would also turn µm into μm.
-_PLAIN_LETTERS = (
-    {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
-    | dict.fromkeys([0xA0, 0x2009, 0x202F, 0x3000], " ")
-    | dict.fromkeys([0xAD, 0x200B, 0xFEFF], "")
 )
 
 
@@ -62,8 +58,9 @@ def read_table(upload: Upload) -> Table:
 
 def _read(upload: Upload) -> Table:
     grid = read_grid(upload)
-    columns = dict(enumerate(zip_longest(*grid, fillvalue="")))
-    cells = pd.DataFrame(columns, index=pd.RangeIndex(1, len(grid) + 1), dtype="str")
+    filled = {number: row for number, row in enumerate(grid, 1) if any(row)}
+    columns = enumerate(zip_longest(*filled.values(), fillvalue=""))
+    cells = pd.DataFrame({at: c for at, c in columns if any(c)}, index=list(filled), dtype="str")
     cells = cells.apply(_trimmed)
     cells = cells.loc[(cells != "").any(axis=1), (cells != "").any()]
     if cells.empty:
@@ -95,7 +92,7 @@ def _read(upload: Upload) -> Table:
 
 def _trimmed(cells: "pd.Series[str]") -> "pd.Series[str]":
     if not cells.str.isascii().all():
-        cells = cells.str.translate(_PLAIN_LETTERS).str.normalize("NFC")
+        cells = cells.str.translate(PLAIN_LETTERS).str.normalize("NFC")
     return cells.str.replace(r"\s+", " ", regex=True).str.strip()
 
 

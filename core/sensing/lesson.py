@@ -1,7 +1,6 @@
 """What was learned from a study's recordings: held-out predictions, and the final models."""
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -177,13 +176,17 @@ def _learn(study: Study) -> Lesson:
     )
 
 
-def shuffled_errors(study: Study, responses: Sequence[Column]) -> Floats:
+def shuffled_key(study: Study) -> tuple[object, ...]:
+    return "shuffled", lesson_key(study)
+
+
+def shuffled_errors(study: Study) -> Floats:
     """Each response's RMSE as published: windows shuffled 80/20, then averaged per cut."""
 
     def compute() -> Floats:
         from core.sensing.network import Network
 
-        runs = runs_of(study, responses)
+        runs = runs_of(study, learnable(study))
         held = np.random.default_rng(0).permutation(len(runs.owner)) % 5 == 0
         predicted = Network(runs, level_channels(study, layout_of(study)), ~held, held).predict(
             runs
@@ -191,4 +194,4 @@ def shuffled_errors(study: Study, responses: Sequence[Column]) -> Floats:
         errors = per_cut(np.where(held[:, None], predicted, np.nan), runs) - runs.y
         return np.asarray(np.sqrt(np.nanmean(errors**2, axis=0)))
 
-    return cached(("shuffled", lesson_key(study)), compute)
+    return cached(shuffled_key(study), compute)

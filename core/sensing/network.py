@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from core import jobs
+from core import progress
 from core.arrays import Floats, Mask
 from core.models.features import Scaler
 from core.sensing.dataset import Runs
@@ -143,7 +143,7 @@ class Network:
                 torch.autograd.backward(loss)
                 optimizer.step()
                 total += loss.item() / len(batches)
-                jobs.step(0)
+                progress.step(0)
             held = masked_loss(
                 self._evaluate(signals[watched], statics[watched]), labels[watched], weights
             ).item()
@@ -151,12 +151,12 @@ class Network:
             self.losses.append(
                 {"fold": fold, "epoch": epoch + 1, "training": total, "held out": held}
             )
-            jobs.step(1, **self.losses[-1])
+            progress.step(1, **self.losses[-1])
             if held < least[0]:
                 best, least = copy.deepcopy(fusion.state_dict()), (held, epoch)
             elif epoch - least[1] >= _PATIENCE:
                 break
-        jobs.step(MOST_EPOCHS - len(self.losses))
+        progress.step(MOST_EPOCHS - len(self.losses))
         fusion.load_state_dict(best)
         fusion.cpu()
 

@@ -4,21 +4,23 @@ import hashlib
 import io
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 from joblib import Parallel, delayed
 
+from core import progress
 from core.errors import InputError
-from core.files import write_atomically
+from core.files import saving, write_atomically
+from core.parallel import cluster_threads
 from core.readers.recordings.channel import Channel
-from core.signals.matching import match, words_of
+from core.signals.matching import match, runs_in, words_of
 from core.signals.recording import Recording, set_up
 from core.signals.sources import Source
 from core.study.campaign import Campaign, Track
-from core.study.store import saving
+from core.study.cuts import Cuts
 
 _NAMELESS = re.compile(r"(?i)(column|channel) \d+|data")
 
@@ -65,22 +67,20 @@ def _stored(source: Source, folder: Path) -> list[Track] | str:
 
 
 def read_tracks(
-    sources: Sequence[Source],
-    folder: Path,
-    runs: Sequence[str],
-    progress: Callable[[float], object] = float,
+    sources: Sequence[Source], folder: Path, cuts: Cuts
 ) -> tuple[list[Track], list[str]]:
     """Store the files' channels and match them to runs. A bad file is only named."""
     tracks, problems = [], []
-    # Two at a time, as each takes several times its size in memory.
-    work = Parallel(n_jobs=2, prefer="threads", return_as="generator")
-    for done, result in enumerate(work(delayed(_stored)(source, folder) for source in sources)):
+    sources = [source for source in sources if PurePosixPath(source.name).name != cuts.file]
+    # Two at a time on this computer, as each takes several times its size in memory.
+    work = Parallel(max(2, cluster_threads()), prefer="threads", return_as="generator")
+    for result in work(delayed(_stored)(source, folder) for source in sources):
         if isinstance(result, str):
             problems.append(result)
         else:
             tracks += result
-        progress((done + 1) / len(sources))
-    return _matched(tracks, runs), problems
+        progress.step()
+    return _matched(tracks, runs_in(cuts)), problems
 
 
 def _matched(tracks: list[Track], runs: Sequence[str]) -> list[Track]:
@@ -133,12 +133,6 @@ def _split_by_run(tracks: list[Track], runs: Sequence[str]) -> list[Track]:
         )
         for track, (run, rest) in zip(tracks, pairs, strict=True)
     ]
-
-
-def added(campaign: Campaign, tracks: Sequence[Track]) -> Campaign:
-    """The campaign with new tracks. A file of the same name replaces the old one."""
-    sources = {track.source for track in tracks}
-    return campaign.but(tracks=[*(t for t in campaign.tracks if t.source not in sources), *tracks])
 
 
 def one_run(campaign: Campaign, sources: Sequence[Source]) -> Recording:

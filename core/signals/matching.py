@@ -36,6 +36,10 @@ def run_names(cuts: Cuts) -> "pd.Series[str]":
     return pd.Series(cuts.cut_ids(cuts.values)[0] + 1, index=cuts.values.index).astype("str")
 
 
+def runs_in(cuts: Cuts) -> list[str]:
+    return list(run_names(cuts).unique())
+
+
 def words_of(text: str) -> Words:
     return tuple(word.lstrip("0") or "0" for word in re.findall(r"\d+|[^\W\d_]+", text.casefold()))
 

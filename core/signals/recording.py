@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from core import progress
 from core.cache import cached
 from core.errors import InputError
 from core.readers.recordings.channel import Channel
@@ -13,6 +14,7 @@ from core.signals.cut import Cut, during, fault, find_cut, is_current, is_force,
 from core.signals.matching import run_names
 from core.study.campaign import Campaign, Track
 from core.study.columns import Column, Role
+from core.study.cuts import Cuts
 from core.study.study import Study
 from core.wording import listed
 
@@ -110,6 +112,23 @@ def digest(campaign: Campaign, tracks: Sequence[Track]) -> Digest:
     return cached(("digest", identity(campaign, tracks)), compute)
 
 
+def files_and_faults(campaign: Campaign) -> dict[str, tuple[str | None, str]]:
+    """By file, its run and what is wrong with its channels."""
+    faults = {run: digest(campaign, tracks).faults for run, tracks in campaign.by_run().items()}
+    runs = {track.source: track.run for track in campaign.tracks}
+    found = dict.fromkeys(runs, "")
+    for track in campaign.tracks:
+        if kind := faults.get(track.run or "", {}).get(name := campaign.setup(track).name):
+            found[track.source] += f"{name} {kind}. "
+    return {source: (run, found[source]) for source, run in runs.items()}
+
+
+def with_table(study: Study, cuts: Cuts) -> Study:
+    """The study with edited cuts. The recordings' means follow their runs."""
+    study = study.but(cuts=cuts)
+    return with_campaign(study, study.campaign) if study.campaign.tracks else study
+
+
 def with_campaign(study: Study, campaign: Campaign) -> Study:
     """The study with these recordings, and their mean forces and currents as measured columns."""
     cuts, before = study.cuts, study.campaign.joined
@@ -117,6 +136,7 @@ def with_campaign(study: Study, campaign: Campaign) -> Study:
     for run, tracks in campaign.by_run().items():
         for channel, mean in digest(campaign, tracks).means.items():
             means.setdefault(channel, {})[run] = f"{mean:.6g}"
+        progress.step()
     cells = cuts.original.drop(columns=list(before))
     columns = [column for column in cuts.columns if column.header not in before]
     for (name, unit), by_run in list(means.items())[:_MOST_JOINED]:

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from core.errors import InputError
+from core.parallel import spread
 from core.readers.recordings.channel import Channel
 from core.readers.recordings.formats import check_file, ending, read_recording
 
@@ -27,9 +28,11 @@ class Source:
     def read(self) -> list[Channel]:
         check_file(self.name, self.size)
         try:
-            return read_recording(self.name, self.load())
+            content = self.load()
         except (OSError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
             raise InputError(f"{self.name} cannot be opened: it is damaged or locked.") from error
+        (channels,) = spread(read_recording, [(self.name, content)], slow=False)
+        return channels
 
 
 def from_uploads(files: Iterable[tuple[str, bytes]]) -> list[Source]:

@@ -2,15 +2,17 @@
 
 import io
 import re
-import shutil
 import zipfile
 import zlib
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO
 
+from pyarrow.parquet import read_metadata
+
 from core.errors import InputError
-from core.places import scratch
-from core.readers.grid import Upload
+from core.files import saving, scratch, write_atomically
+from core.readers.upload import MOST_BYTES, Upload, check_shape
 from core.study import store
 from core.study.study import Study
 
@@ -18,6 +20,15 @@ ENDING = "cutfront"
 MOST_UNPACKED_BYTES = 20 * 2**30
 _PARTS = re.compile(
     r"study\.json|cells-[0-9a-f]+\.parquet|original\.[a-z]{1,4}|signals/[0-9a-f]+\.npy"
+)
+_DAMAGE = (
+    OSError,
+    ValueError,
+    LookupError,
+    TypeError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
 )
 
 
@@ -36,32 +47,38 @@ def bundled(study: Study, upload: Upload | None) -> bytes:
 
 def import_bundle(file: Path | IO[bytes], label: str, name: str | None = None) -> str:
     """Store the study in a bundle, under its own name unless given one, and return its id."""
-    folder = scratch()
+    with saving(), TemporaryDirectory(dir=scratch()) as folder:
+        study = _unpacked(file, label, Path(folder))
+        return store.create(
+            study.but(name=name or store.free_name(study.name)), store.upload_in(Path(folder))
+        )
+
+
+def _unpacked(file: Path | IO[bytes], label: str, folder: Path) -> Study:
     try:
         with zipfile.ZipFile(file) as archive:
             parts = [part for part in archive.infolist() if _PARTS.fullmatch(part.filename)]
-            if sum(part.file_size for part in parts) > MOST_UNPACKED_BYTES or any(
-                p.file_size > 2**30 for p in parts
-            ):
-                raise InputError(
-                    f"{label} unpacks to over {MOST_UNPACKED_BYTES >> 30} GB, or has a part over"
-                    " 1 GB."
-                )
-            archive.extractall(folder, parts)
+            _check_sizes(parts, label)
+            for part in parts:
+                content = archive.read(part)
+                with saving():
+                    write_atomically(folder / part.filename, content)
+        for table in map(read_metadata, folder.glob("*.parquet")):
+            check_shape(label, table.num_rows, table.num_columns - 1)
         study = store.read(folder)
         study.cuts.values  # noqa: B018 - raises if the table lacks a column that the study names.
-        return store.create(
-            study.but(name=name or store.free_name(study.name)), store.upload_in(folder)
-        )
-    except (
-        OSError,
-        ValueError,
-        KeyError,
-        TypeError,
-        RuntimeError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
+        for track in study.campaign.tracks:
+            (study.campaign.folder / track.blob).stat()
+    except _DAMAGE as error:
         raise InputError(f"{label} is not a whole CutFront study. Export it again.") from error
-    finally:
-        shutil.rmtree(folder)
+    return study
+
+
+def _check_sizes(parts: list[zipfile.ZipInfo], label: str) -> None:
+    if sum(part.file_size for part in parts) > MOST_UNPACKED_BYTES or any(
+        part.file_size > (2**30 if part.filename.endswith(".npy") else MOST_BYTES) for part in parts
+    ):
+        raise InputError(
+            f"{label} unpacks to over {MOST_UNPACKED_BYTES >> 30} GB, or has a part larger than"
+            " any study's. Export it again, with fewer recordings."
+        )

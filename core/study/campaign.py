@@ -1,9 +1,12 @@
 """A study's recordings: which channel of which file belongs to which run."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
 from pydantic import Field
 
+from core.errors import InputError
 from core.study.columns import Frozen
 
 
@@ -51,6 +54,27 @@ class Campaign(Frozen):
     @property
     def lacks_rate(self) -> bool:
         return not self.rate and any(not t.rate and self.setup(t).used for t in self.tracks)
+
+    def added(self, tracks: Sequence[Track]) -> Self:
+        """A file of the same name replaces the old one."""
+        kept = self.without(*{track.source for track in tracks})
+        return kept.but(tracks=[*kept.tracks, *tracks])
+
+    def without(self, *sources: str) -> Self:
+        return self.but(tracks=[track for track in self.tracks if track.source not in sources])
+
+    def rematched(self, source: str, run: str | None) -> Self:
+        return self.but(tracks=[t.but(run=run) if t.source == source else t for t in self.tracks])
+
+    def set_up(self, track: Track, **changes: object) -> Self:
+        return self.but(setups=self.setups | {track.name: self.setup(track).but(**changes)})
+
+    def steady_at(self, run: str, span: tuple[float, float] | None) -> Self:
+        """With a run's steady cut corrected or, given None, found by itself again."""
+        if span and span[0] >= span[1]:
+            raise InputError("The steady cut must end after it starts.")
+        others = {name: each for name, each in self.steady.items() if name != run}
+        return self.but(steady=others | ({run: span} if span else {}))
 
     def by_run(self) -> dict[str, list[Track]]:
         runs: dict[str, list[Track]] = {}

@@ -87,6 +87,12 @@ class Goals(Frozen):
                 "can be traded. Make the others limits."
             )
 
+    def replacing(self, old: Objective, *new: Objective) -> "Goals":
+        if old not in self.objectives:
+            raise InputError("Another tab has changed this objective. Make your change again.")
+        at = self.objectives.index(old)
+        return self.but(objectives=[*self.objectives[:at], *new, *self.objectives[at + 1 :]])
+
     def limited(self, formula: str, side: Side, value: float | None) -> "Goals":
         """With one limit moved, added or, given None, removed."""
         limits = {(limit.formula, limit.side): limit.value for limit in self.limits}

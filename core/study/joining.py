@@ -3,7 +3,7 @@
 import pandas as pd
 
 from core.errors import InputError
-from core.readers.numbers import to_numbers
+from core.readers.numbers import tidy_numbers, to_numbers
 from core.readers.units import split_header
 from core.study.columns import INPUTS, Column, Role
 from core.study.cuts import Cuts, column_values
@@ -48,6 +48,13 @@ def joined(cuts: Cuts, cells: pd.DataFrame, file: str) -> Cuts:
         original=pd.concat([cuts.original, new]),
         failed=[*cuts.failed, *(numbers[row] for row in failed)],
     )
+
+
+def typed_cells(typed: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Rows that were typed into a page, as if they were read from a file."""
+    cells = typed.replace({True: "yes", False: ""}).fillna("").astype("str")
+    cells = cells.apply(lambda column: column.str.strip())
+    return tidy_numbers(cells.set_axis(range(1, len(cells) + 1)), name)
 
 
 def _check(new: pd.DataFrame, column: Column, file: str) -> None:

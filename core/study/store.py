@@ -3,9 +3,10 @@
 import hashlib
 import json
 import re
+import shutil
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -15,15 +16,17 @@ import pandas as pd
 from filelock import FileLock
 
 from core.errors import InputError
-from core.files import write_atomically
+from core.files import draft_beside, remove_stale, saving, write_atomically
 from core.places import home
-from core.readers.grid import Upload
+from core.readers.upload import Upload
+from core.study.conflicts import check_nothing_unseen_is_lost
 from core.study.cuts import Cuts
 from core.study.study import LONGEST_NAME, Study
 
 FORMAT = 1
 SIGNALS = "signals"
-_INDEX = "study.json"
+INDEX = "study.json"
+_ID = "[0-9a-f]" * 12
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Entry:
 
 def folder(study_id: str, shelf: str = "studies") -> Path:
     """Folders go by a random id, so that no name of the user's becomes a path."""
-    if not re.fullmatch("[0-9a-f]{12}", study_id):
+    if not re.fullmatch(_ID, study_id):
         raise InputError("That link names no study. Open one from Start.")
     return home() / shelf / study_id
 
@@ -43,17 +46,19 @@ def folder(study_id: str, shelf: str = "studies") -> Path:
 def entries(shelf: str = "studies") -> list[Entry]:
     """The saved studies, or with `deleted` those that can be restored; the newest first."""
     found = []
-    for index in (home() / shelf).glob(f"*/{_INDEX}"):
-        try:
-            name = str(json.loads(index.read_bytes())["study"]["name"])
-        except (ValueError, KeyError, TypeError):
-            name = f"Unreadable study {index.parent.name}"
-        found.append(
-            Entry(
-                index.parent.name, name, datetime.fromtimestamp(index.stat().st_mtime).astimezone()
-            )
-        )
+    for index in (home() / shelf).glob(f"{_ID}/{INDEX}"):
+        with suppress(FileNotFoundError):  # Another tab has just moved it.
+            found.append(_entry(index, index.stat().st_mtime_ns, index.stat().st_size))
     return sorted(found, key=lambda entry: entry.changed, reverse=True)
+
+
+@lru_cache(maxsize=5000)
+def _entry(index: Path, changed: int, size: int) -> Entry:
+    try:
+        name = str(json.loads(index.read_bytes())["study"]["name"])
+    except (ValueError, KeyError, TypeError, PermissionError):
+        name = f"Unreadable study {index.parent.name}"
+    return Entry(index.parent.name, name, datetime.fromtimestamp(changed / 1e9).astimezone())
 
 
 def named(name: str) -> str | None:
@@ -71,10 +76,17 @@ def free_name(name: str) -> str:
 def create(study: Study, upload: Upload | None = None) -> str:
     """Store a new study, with the file that it was read from, and return its id."""
     _check_free(study.name)
-    study_id = uuid.uuid4().hex[:12]
-    with saving():
-        for name, content in files_of(study, upload):
-            write_atomically(folder(study_id) / name, content)
+    place = folder(study_id := uuid.uuid4().hex[:12])
+    draft = draft_beside(place)
+    try:
+        with saving():
+            for name, content in files_of(study, upload):
+                write_atomically(draft / name, content)
+        with _locked("names"):
+            _check_free(study.name)
+            draft.rename(place)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
     return study_id
 
 
@@ -86,11 +98,11 @@ def files_of(study: Study, upload: Upload | None) -> Iterator[tuple[str, bytes]]
     for blob in sorted({track.blob for track in study.campaign.tracks}):
         yield f"{SIGNALS}/{blob}", (study.campaign.folder / blob).read_bytes()
     yield (table := _table(study))
-    yield _INDEX, _index(study, table[0])
+    yield INDEX, _index(study, table[0])
 
 
 def read(place: Path) -> Study:
-    return _parsed(place, (place / _INDEX).read_bytes())
+    return _parsed(place, (place / INDEX).read_bytes())
 
 
 def load(study_id: str) -> Study:
@@ -98,7 +110,7 @@ def load(study_id: str) -> Study:
     try:
         return read(place)
     except (OSError, ValueError, KeyError, TypeError) as error:
-        if not (place / _INDEX).exists():
+        if not (place / INDEX).exists():
             raise InputError(
                 "That study was deleted, or is on another computer. Open one from Start."
             ) from error
@@ -116,32 +128,62 @@ def upload_in(place: Path) -> Upload | None:
     return next((Upload(file.name, file.read_bytes()) for file in place.glob("original.*")), None)
 
 
-def change(study_id: str, edit: Callable[[Study], Study]) -> None:
-    """Apply an edit to the study as it is on disk now, so that no other tab's edit is lost."""
-    load(study_id)
-    with saving(), FileLock(folder(study_id) / ".lock"):
+def change(study_id: str, edit: Callable[[Study], Study], seen: Study | None = None) -> Study:
+    """Apply an edit to the study as it is on disk now, so that no other tab's edit is lost.
+
+    `seen` is the study as the user last saw it.
+    """
+    place = folder(study_id)
+    with _locked(study_id):
         before = load(study_id)
         after = edit(before)
+        if seen:
+            check_nothing_unseen_is_lost(seen, before, after)
         if after.name.casefold() != before.name.casefold():
             _check_free(after.name)
-        table = json.loads((folder(study_id) / _INDEX).read_bytes())["table"]
-        if after.cuts.original is not before.cuts.original:
+        table = json.loads((place / INDEX).read_bytes())["table"]
+        if not after.cuts.original.equals(before.cuts.original):
             table, content = _table(after)
-            write_atomically(folder(study_id) / table, content)
-        write_atomically(folder(study_id) / _INDEX, _index(after, table))
+            write_atomically(place / table, content)
+        write_atomically(place / INDEX, _index(after, table))
+        return load(study_id)
+
+
+def rename(entry: Entry, name: str) -> None:
+    change(entry.id, lambda study: study.but(name=name), load(entry.id).but(name=entry.name))
 
 
 def delete(study_id: str) -> None:
-    with saving():
-        folder(study_id, "deleted").parent.mkdir(exist_ok=True)
-        folder(study_id).rename(folder(study_id, "deleted"))
+    with _locked(study_id):
+        if (folder(study_id) / INDEX).exists():
+            folder(study_id, "deleted").parent.mkdir(exist_ok=True)
+            folder(study_id).rename(folder(study_id, "deleted"))
 
 
 def restore(study_id: str) -> None:
-    name = free_name(next(e.name for e in entries("deleted") if e.id == study_id))
-    with saving():
+    with _locked(study_id):
+        if not (entry := next((e for e in entries("deleted") if e.id == study_id), None)):
+            return
+        name = free_name(entry.name)
+        if not (folder(study_id) / INDEX).exists():
+            # An import that was under way has put its files where the study was.
+            shutil.rmtree(folder(study_id), ignore_errors=True)
         folder(study_id, "deleted").rename(folder(study_id))
-    change(study_id, lambda study: study.but(name=name))
+    if name != entry.name:
+        change(study_id, lambda study: study.but(name=name))
+
+
+def sweep() -> None:
+    """Remove what a crash has left behind, and the files that no study names any longer."""
+    remove_stale([*home().glob("scratch/*"), *home().glob("**/.*.draft")])
+    for entry in entries():
+        # A study that this release cannot read keeps all its files.
+        with suppress(InputError), _locked(entry.id):
+            place = folder(entry.id)
+            used = {track.blob for track in load(entry.id).campaign.tracks}
+            used.add(json.loads((place / INDEX).read_bytes())["table"])
+            parts = [*place.glob("cells-*.parquet"), *place.glob(f"{SIGNALS}/*.npy")]
+            remove_stale(part for part in parts if part.name not in used)
 
 
 def _check_free(name: str) -> None:
@@ -150,13 +192,10 @@ def _check_free(name: str) -> None:
 
 
 @contextmanager
-def saving() -> Iterator[None]:
-    try:
+def _locked(name: str) -> Iterator[None]:
+    """Locks lie apart, as Windows moves no folder that has an open file in it."""
+    with saving(), FileLock(home() / "locks" / name):
         yield
-    except OSError as error:
-        raise InputError(
-            f"The change was not saved in {home()}: {error.strerror}. The study is as it was."
-        ) from error
 
 
 def _table(study: Study) -> tuple[str, bytes]:
@@ -169,7 +208,7 @@ def _index(study: Study, table: str) -> bytes:
     return json.dumps(stored, indent=1, ensure_ascii=False).encode()
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _parsed(place: Path, content: bytes) -> Study:
     stored = json.loads(content)
     if stored["format"] > FORMAT:
@@ -179,7 +218,7 @@ def _parsed(place: Path, content: bytes) -> Study:
     return Study.model_validate(stored["study"] | {"cuts": cuts, "campaign": campaign})
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _cuts(table: Path, described: str) -> Cuts:
     """Cached apart from the goals, so that moving a limit keeps all that was worked out."""
     return Cuts.model_validate(json.loads(described) | {"original": pd.read_parquet(table)})

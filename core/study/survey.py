@@ -50,6 +50,17 @@ def survey(cuts: Cuts) -> Survey:
     return Survey(holds, scatter, typos, list(_design(cuts)))
 
 
+def values_in_words(cuts: Cuts, column: Column) -> str:
+    levels = sorted(cuts.values[column.header].dropna().unique())
+    if column.category:
+        return listed(levels, 5)
+    if len(levels) <= 6:
+        words = listed(figure(level, 4) for level in levels)
+    else:
+        words = f"{figure(levels[0], 4)} to {figure(levels[-1], 4)}"
+    return f"{words} (mean of {listed(column.readings)})" if column.readings else words
+
+
 def unread(cuts: Cuts) -> list[str]:
     """Cells and rows that the models do not get, each with its remedy."""
     messages, kept = [], cuts.cells[~cuts.cells.index.isin(cuts.excluded)]

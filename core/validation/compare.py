@@ -1,24 +1,13 @@
 """Models side by side on identical folds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from joblib import parallel_config
 from scipy.special import stdtr
 
-from core.models.model import Recipe
-from core.validation.folds import Split
-from core.validation.held_out import HeldOut, held_out
+from core.validation.held_out import HeldOut
 from core.wording import amount
-
-
-def contest(recipes: Sequence[Recipe], split: Split) -> Iterator[tuple[Recipe, HeldOut]]:
-    """Each model's held-out predictions, as they finish."""
-    for recipe in recipes:
-        with parallel_config(n_jobs=-1 if recipe.slow else 1):
-            held = held_out(recipe, split)
-        yield recipe, held
 
 
 def corrected_p(first: HeldOut, second: HeldOut) -> float:

@@ -3,15 +3,18 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 
+from core import progress
 from core.arrays import Floats, Mask, firsts, means
 from core.cache import cached, is_cached
 from core.models.model import Forecast, RangedModel, Recipe, band, floor_of, reach_of
 from core.models.sample import Sample
+from core.models.tuning import grid_cells
+from core.parallel import spread
 from core.validation.folds import Split
 
 
@@ -78,18 +81,23 @@ class HeldOut:
 def cross_validate(recipe: Recipe, split: Split) -> HeldOut:
     sample, folds = split.sample, [split.fold == k for k in np.unique(split.fold)]
     recipe.check(sample)
-    # A tuned recipe spreads its own grid over the cores.
-    results = Parallel(n_jobs=1 if recipe.tunes else None)(
-        delayed(_fold)(recipe, sample, held) for held in folds
-    )
+    calls = [(recipe, sample, held) for held in folds]
+    # A tuned recipe spreads its own grid.
+    results = starmap(_fold, calls) if recipe.tunes else spread(_fold, calls, recipe.slow)
     forecast = np.empty((3, len(sample.y)))
     for held, result in zip(folds, results, strict=True):
         forecast[:, held] = result
+        progress.step()
     return (
         HeldOut(split, Forecast(*forecast))
-        if isinstance(results[0], Forecast)
+        if isinstance(result, Forecast)
         else with_ranges(split, forecast[0])
     )
+
+
+def steps_of(recipe: Recipe, folds: int = 5) -> int:
+    """How many steps of progress it takes to validate a recipe and fit it to all rows."""
+    return folds + (len(grid_cells(recipe.tunes)) * (folds + 1) if recipe.tunes else 0)
 
 
 def with_ranges(split: Split, predicted: Floats) -> HeldOut:

@@ -7,8 +7,9 @@ import streamlit as st
 
 from core.export.spreadsheet import for_excel
 from core.export.template import blank_table
-from core.readers.grid import ENDINGS, Upload, sheet_names
 from core.readers.table import Table, read_table
+from core.readers.upload import ENDINGS, Upload
+from core.readers.workbook import sheet_names
 from core.study import store
 from core.study.bundle import ENDING, import_bundle
 from core.study.guess import guess_cuts

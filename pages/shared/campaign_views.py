@@ -7,41 +7,36 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.errors import InputError
 from core.examples import examples
-from core.signals.importing import added, read_tracks
-from core.signals.matching import run_names
-from core.signals.recording import digest, with_campaign
+from core.signals.importing import read_tracks
+from core.signals.matching import runs_in
+from core.signals.recording import files_and_faults, with_campaign
 from core.signals.simulated import Simulation
 from core.signals.sources import Source, from_disk, from_uploads
-from core.study import store
 from core.study.campaign import Campaign
 from core.study.study import Study
 from core.wording import counted, figure, listed
 from pages.shared.editors import editor
 from pages.shared.frame import plain
-from pages.shared.session import current, edit, own, stored
+from pages.shared.session import current, edit, own, save, stored
+from pages.shared.sign_in import team
+from pages.shared.waiting import progress_bar
 from pages.shared.widgets import bulleted
 
 
-def _changed(study: Study, **changes: Any) -> Study:
-    return with_campaign(study, study.campaign.but(**changes))
+def _edited(study: Study, change: Callable[[Campaign], Campaign]) -> Study:
+    return with_campaign(study, change(study.campaign))
 
 
 def correct_steady(run: str, span: tuple[float, float] | None) -> None:
-    def change(study: Study) -> Study:
-        if span and span[0] >= span[1]:
-            raise InputError("The steady cut must end after it starts.")
-        others = {name: each for name, each in study.campaign.steady.items() if name != run}
-        return _changed(study, steady=others | ({run: span} if span else {}))
-
-    edit(change)
+    edit(lambda study: _edited(study, lambda campaign: campaign.steady_at(run, span)))
 
 
 def _sources() -> list[Source]:
+    ways = ["Files or a zip", "A folder"]
     # The server's folders are the user's own only while nobody else can reach it.
-    local = st.get_option("server.address") in ("127.0.0.1", "localhost", "::1")
-    ways = ["Files or a zip", "A folder", *["A large folder, by its path"] * local]
+    if not team():
+        ways.append("A large folder, by its path")
     way = st.segmented_control(
         "Add recordings, named after their runs", ways, default=ways[0], required=True
     )
@@ -68,19 +63,10 @@ def _sources() -> list[Source]:
 
 
 def _add(study: Study, sources: list[Source]) -> None:
-    bar = st.progress(0.0, "Reading the recordings…")
-    sources = [source for source in sources if Path(source.name).name != study.cuts.file]
-    runs = run_names(study.cuts).unique().tolist()
-    tracks, problems = read_tracks(
-        sources,
-        study.campaign.folder,
-        runs,
-        lambda share: bar.progress(share, "Reading the recordings…"),
-    )
-    with st.spinner("Finding the steady cuts…"):
-        store.change(
-            st.session_state["study"], lambda now: with_campaign(now, added(now.campaign, tracks))
-        )
+    with progress_bar("Reading the recordings…", len(sources)):
+        tracks, problems = read_tracks(sources, study.campaign.folder, study.cuts)
+    with progress_bar("Finding the steady cuts…", len({track.run for track in tracks})):
+        save(lambda now: _edited(now, lambda campaign: campaign.added(tracks)))
     st.session_state[own("unread files")] = problems
     st.session_state["imports"] = st.session_state.get("imports", 0) + 1
     st.rerun()
@@ -96,7 +82,11 @@ def recordings() -> None:
         st.caption("Use a file per run (run07.csv), a folder per run, or a folder per sensor.")
         return
     if not all(track.rate for track in campaign.tracks):
-        rate = stored("rate", campaign.rate, lambda now, rate: _changed(now, rate=rate, steady={}))
+        rate = stored(
+            "rate",
+            campaign.rate,
+            lambda now, rate: with_campaign(now, now.campaign.but(rate=rate, steady={})),
+        )
         st.number_input(
             "Some files do not tell their sample rate. What is it, in Hz?",
             1e-6,
@@ -105,8 +95,8 @@ def recordings() -> None:
             width=420,
             **rate,
         )
-    runs = run_names(study.cuts).unique().tolist()
-    missing = [run for run in runs if run not in campaign.by_run()]
+    runs, recorded = runs_in(study.cuts), campaign.by_run()
+    missing = [run for run in runs if run not in recorded]
     st.write(
         f"**{len(runs) - len(missing)} of {counted(len(runs), 'run')} have a recording.** "
         + plain(
@@ -141,8 +131,8 @@ def _editor(
     editor(
         f"{name} {len(table)}",
         table,
-        lambda study, row, column, value: with_campaign(
-            study, apply(study.campaign, row, column, value)
+        lambda study, row, column, value: _edited(
+            study, lambda now: apply(now, row, column, value)
         ),
         height=min(35 * len(table) + 38, 390),
         **options,
@@ -150,19 +140,11 @@ def _editor(
 
 
 def _matching(campaign: Campaign, runs: list[str]) -> None:
-    faults = {run: digest(campaign, tracks).faults for run, tracks in campaign.by_run().items()}
-    files: dict[str, dict[str, Any]] = {}
-    for track in campaign.tracks:
-        row = files.setdefault(
-            track.source, {"File": track.source, "Run": track.run, "Faults": "", "Remove": False}
-        )
-        if found := faults.get(track.run or "", {}).get(name := campaign.setup(track).name):
-            row["Faults"] += f"{name} {found}. "
+    files = pd.DataFrame.from_dict(files_and_faults(campaign), "index", columns=["Run", "Faults"])
+    files.insert(0, "File", files.index)
 
     def apply(now: Campaign, source: str, column: str, value: Any) -> Campaign:
-        if column == "Remove":
-            return now.but(tracks=[track for track in now.tracks if track.source != source])
-        return now.but(tracks=[t.but(run=value) if t.source == source else t for t in now.tracks])
+        return now.without(source) if column == "Remove" else now.rematched(source, value)
 
     config = {
         "Run": st.column_config.SelectboxColumn(
@@ -171,7 +153,7 @@ def _matching(campaign: Campaign, runs: list[str]) -> None:
     }
     _editor(
         "matching",
-        pd.DataFrame(files.values(), index=list(files)),
+        files.assign(Remove=False),
         apply,
         hide_index=True,
         disabled=["File", "Faults"],
@@ -188,14 +170,7 @@ def _channels(campaign: Campaign) -> None:
     ]
 
     def apply(now: Campaign, name: str, field: str, value: Any) -> Campaign:
-        return now.but(
-            setups=now.setups
-            | {
-                name: now.setup(tracks[name]).but(
-                    **{field: value if field != "unit" else value or ""}
-                )
-            }
-        )
+        return now.set_up(tracks[name], **{field: "" if value is None else value})
 
     config = {
         "name": st.column_config.TextColumn(

@@ -1,17 +1,21 @@
 """The editable tables of the Data page."""
 
 from collections.abc import Callable
+from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from core.export.names import file_name
+from core.signals.recording import with_table
 from core.study import store
-from core.study.columns import Column, Role
+from core.study.columns import Role
 from core.study.cuts import Cuts
 from core.study.quantities import KNOWN
 from core.study.study import Study
-from core.wording import counted, figure, listed
+from core.study.survey import values_in_words
+from core.wording import counted, listed
 from pages.shared.frame import plain
 from pages.shared.session import edit, own
 
@@ -59,22 +63,7 @@ def editor(
 def _editor(
     name: str, table: pd.DataFrame, apply: Callable[[Cuts, Any, str, Any], Cuts], **options: Any
 ) -> None:
-    editor(name, table, lambda study, *cell: study.but(cuts=apply(study.cuts, *cell)), **options)
-
-
-def _values(cuts: Cuts, column: Column) -> str:
-    levels = sorted(cuts.values[column.header].dropna().unique())
-    words = [
-        level if column.category else figure(level, 4) for level in [*levels[:6], *levels[6:][-1:]]
-    ]
-    summary = (
-        listed(levels, 5)
-        if column.category
-        else listed(words)
-        if len(levels) <= 6
-        else f"{words[0]} to {words[-1]}"
-    )
-    return f"{summary} (mean of {listed(column.readings)})" if column.readings else summary
+    editor(name, table, lambda study, *cell: with_table(study, apply(study.cuts, *cell)), **options)
 
 
 def edit_columns(cuts: Cuts) -> None:
@@ -87,7 +76,7 @@ def edit_columns(cuts: Cuts) -> None:
     table = pd.DataFrame(
         [
             c.model_dump(mode="json", include={"name", "role", "quantity", "unit", "category"})
-            | {"values": _values(cuts, c)}
+            | {"values": values_in_words(cuts, c)}
             for c in columns
         ],
         index=[column.header for column in columns],
@@ -163,11 +152,11 @@ def edit_cells(cuts: Cuts) -> None:
             st.download_button(
                 "Original file",
                 original.read_bytes,
-                cuts.file,
+                file_name(PurePath(cuts.file).stem, original.suffix[1:]),
                 icon=":material/download:",
                 on_click="ignore",
             )
 
 
 def _undo() -> None:
-    edit(lambda study: study.but(cuts=study.cuts.but(corrections={})))
+    edit(lambda study: with_table(study, study.cuts.but(corrections={})))

@@ -12,9 +12,16 @@ from typing import ParamSpec
 import streamlit as st
 
 from core.errors import InputError
+from core.faults import logged
 from core.places import ROOT
 
 P = ParamSpec("P")
+_SLOW_MODULES = (
+    "core.optimize.front",
+    "core.charts.figure",
+    "pymoo.algorithms.moo.nsga2",
+    "sklearn.tree",
+)
 
 
 def script_of(page: str) -> Path:
@@ -45,6 +52,11 @@ def friendly_errors() -> Iterator[None]:
         st.error(plain(error), icon=":material/error:")
 
 
+def show_fault(error: Exception) -> bool:
+    st.error(plain(logged(error)), icon=":material/error:")
+    return True
+
+
 def live(part: Callable[P, None]) -> Callable[P, None]:
     """A part of a page that reruns by itself."""
 
@@ -58,11 +70,11 @@ def live(part: Callable[P, None]) -> Callable[P, None]:
 
 @cache
 def warm_up() -> None:
-    """Load the slow libraries while the user reads the first page."""
-    modules = (
-        "core.optimize.front",
-        "core.charts.figure",
-        "sklearn.tree",
-        "pymoo.algorithms.moo.nsga2",
-    )
-    threading.Thread(target=lambda: [import_module(name) for name in modules], daemon=True).start()
+    """Load the slow libraries, and tidy the store, while the user reads the first page."""
+
+    def work() -> None:
+        for name in _SLOW_MODULES:
+            import_module(name)
+        import_module("core.study.store").sweep()
+
+    threading.Thread(target=work, daemon=True).start()

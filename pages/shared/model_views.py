@@ -1,28 +1,22 @@
-"""The tabs of the Accuracy page."""
+"""One model's scores on cuts that it has not seen."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
-from core import jobs
 from core.charts import accuracy as charts
-from core.errors import InputError
-from core.forecaster import Fit, forecaster_of, trained
+from core.forecaster import Fit
 from core.models.catalog import CATALOG
 from core.models.model import Recipe
-from core.models.quadratic import Quadratic
-from core.models.tuning import Tuned, grid_cells
-from core.validation.compare import contest, flattery, leaderboard
+from core.validation.compare import flattery
 from core.validation.folds import ROWS, RUNS, Split, by_settings, split
-from core.validation.held_out import HeldOut, held_out, is_validated
-from core.validation.verdict import judge
+from core.validation.held_out import HeldOut, held_out, is_validated, steps_of
 from core.wording import amount, listed
 from pages.shared.frame import plain
-from pages.shared.session import current, edit, own
-from pages.shared.widgets import ask_tolerance, download, job_progress, plot
+from pages.shared.session import current, edit
+from pages.shared.waiting import progress_bar
+from pages.shared.widgets import ask_tolerance, plot
 
 
 @dataclass(frozen=True)
@@ -41,13 +35,19 @@ class View:
             r for r in fitting if not r.tunes or r == self.fit.recipe or is_validated(r, self.split)
         ]
 
+    def title(self, recipe: Recipe) -> str:
+        return f"{recipe.title} (in use)" if recipe == self.fit.recipe else recipe.title
+
+    def steps(self, recipe: Recipe) -> int:
+        return steps_of(recipe, len(np.unique(self.split.fold)))
+
 
 def _use(view: View, recipe: Recipe) -> None:
     header = view.fit.response.header
     edit(lambda study: study.but(models=study.models | {header: recipe.name}))
 
 
-def _use_button(view: View, recipe: Recipe) -> None:
+def use_button(view: View, recipe: Recipe) -> None:
     if recipe != view.fit.recipe and not view.measured:
         label = f"Use for {plain(view.fit.response.name)}"
         st.button(
@@ -63,22 +63,14 @@ def scores(view: View) -> None:
     response, names = view.fit.response, [recipe.name for recipe in view.recipes()]
     in_use = view.fit.recipe.name
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        titles = {
-            name: CATALOG[name].title + " (in use)" * (name == view.fit.recipe.name)
-            for name in names
-        }
-        recipe = CATALOG[
-            st.selectbox(
-                "Model",
-                names,
-                names.index(in_use) if in_use in names else 0,
-                titles.__getitem__,
-                width=240,
-            )
-        ]
+        first = names.index(in_use) if in_use in names else 0
+        name = st.selectbox(
+            "Model", names, first, lambda each: view.title(CATALOG[each]), width=240
+        )
+        recipe = CATALOG[name]
         tolerance = ask_tolerance(response)
-        _use_button(view, recipe)
-    with st.spinner(f"Testing {recipe.title}…"):
+        use_button(view, recipe)
+    with progress_bar(f"Testing {recipe.title}…", view.steps(recipe)):
         held = held_out(recipe, view.split)
         _cautions(view, recipe, held)
     _figures(held, response.unit, tolerance)
@@ -135,143 +127,3 @@ def _figures(held: HeldOut, unit: str, tolerance: float) -> None:
     with st.container(horizontal=True, gap="large"):
         for label, (value, meaning) in figures.items():
             st.metric(label, plain(value), help=meaning, width="content")
-
-
-def compare(view: View) -> None:
-    response, recipes, results = view.fit.response, view.recipes(), {}
-    progress, place = st.empty(), st.empty()
-    unit = f" ({response.unit})" if response.unit else ""
-    config: dict[str, Any] = {
-        "_index": "Model",
-        "against_best": st.column_config.TextColumn(
-            "Against the best", help="By a paired t-test on the folds, corrected for their overlap."
-        ),
-        "rmse": st.column_config.NumberColumn(f"RMSE{unit}", format="%.3g"),
-        "mae": st.column_config.NumberColumn(f"MAE{unit}", format="%.3g"),
-        "r2": st.column_config.NumberColumn("R²", format="%.2f"),
-        "mape": st.column_config.NumberColumn("MAPE (%)", format="%.1f"),
-        "coverage": st.column_config.NumberColumn(
-            "Inside their range", format="percent", step=0.01
-        ),
-    }
-    waiting = [recipe for recipe in recipes if not is_validated(recipe, view.split)]
-    for recipe, held in contest(recipes, view.split):
-        results[recipe.title + " (in use)" * (recipe == view.fit.recipe)] = held
-        if waiting:
-            progress.progress(len(results) / len(recipes), "Testing each model on the same folds…")
-        if recipe in waiting or recipe is recipes[-1]:
-            place.dataframe(
-                leaderboard(results),
-                column_order=list(config),
-                column_config=config,
-                placeholder="–",
-                height="content",
-            )
-    progress.empty()
-    st.caption(
-        "Where there is no real difference, keep the default: the lowest of ten errors is partly"
-        " luck. See or choose a model under Scores."
-    )
-    forecaster = forecaster_of(current())
-    verdicts = {
-        name: forecaster.with_origin(judge(response, held).brief) for name, held in results.items()
-    }
-    download(
-        "Scores",
-        lambda: (
-            leaderboard(results)
-            .assign(held_out=view.hold_out, verdict=pd.Series(verdicts))
-            .reset_index(names="model")
-        ),
-        "scores",
-    )
-
-
-def tuning(view: View) -> None:
-    tunable = {
-        r.tunes.title: r
-        for r in CATALOG.values()
-        if r.tunes and len(view.split.fold) <= r.most_rows
-    }
-    if not tunable:
-        raise InputError(
-            "This table is too large for a grid search. The default model scales to it."
-        )
-    st.write(
-        "A grid search inside each training fold, so that the score stays honest. It runs in the"
-        " background."
-    )
-    recipe = tunable[
-        st.selectbox("Model to tune", tunable, key=own("tuned"), persist_state="session", width=240)
-    ]
-    assert recipe.tunes
-    sample, key = (
-        view.split.sample,
-        ("tuning", recipe.name, view.split.sample.digest, view.hold_out),
-    )
-    if jobs.running(key):
-        job_progress(key)
-    elif not is_validated(recipe, view.split):
-        steps = len(grid_cells(recipe.tunes)) * (len(np.unique(view.split.fold)) + 1)
-        st.button(
-            "Start the search",
-            type="primary",
-            on_click=jobs.start,
-            args=(key, steps, lambda: (trained(recipe, sample), held_out(recipe, view.split))),
-        )
-    else:
-        model = trained(recipe, sample)
-        assert isinstance(model, Tuned)
-        errors = [
-            amount(held_out(r, view.split).scores["rmse"], view.fit.response.unit, 2)
-            for r in (recipe.tunes, recipe)
-        ]
-        best = listed(
-            f"{charts.hyperparameter_label(name)} {value:g}" for name, value in model.best.items()
-        )
-        st.write(
-            plain(
-                f"Tuning takes the held-out RMSE from {errors[0]} to {errors[1]}. Best on all rows:"
-                f" {best}."
-            )
-        )
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            x = st.selectbox("Over", model.best, format_func=charts.hyperparameter_label, width=240)
-            y = st.selectbox(
-                "And",
-                [name for name in model.best if name != x],
-                format_func=charts.hyperparameter_label,
-                width=240,
-            )
-            _use_button(view, recipe)
-        plot(charts.tuning_surface(model.search, x, y, view.fit.response), "surface")
-
-
-def quadratic(view: View) -> None:
-    cuts, surface = current().cuts, trained(CATALOG["quadratic"], view.split.sample)
-    assert isinstance(surface, Quadratic)
-    names = [cuts.column(each.header).name for each in view.split.sample.inputs]
-    st.code(f"{view.fit.response.label} = {surface.equation(names)}", None, wrap_lines=True)
-    with st.spinner("Working out the ANOVA…"):
-        anova = surface.anova(names)
-    p = anova["P"].get(" Lack of fit")
-    st.write(
-        "Lack of fit cannot be tested without repeated cuts and more settings than terms."
-        if p is None
-        else (
-            f"The surface misses by {'more' if p < 0.05 else 'no more'} than repeated cuts scatter"
-            f" (lack of fit, P = {p:.3f})."
-        )
-    )
-    formats = {"DF": "%d", "Adj SS": "%.4g", "Adj MS": "%.4g", "F": "%.2f", "P": "%.3f"}
-    config: dict[str, Any] = {
-        name: st.column_config.NumberColumn(format=f) for name, f in formats.items()
-    }
-    config["_index"] = st.column_config.Column(width="large")
-    st.dataframe(
-        anova,
-        column_config=config,
-        placeholder="",
-        height="content",
-    )
-    st.caption("On cut means, in coded units. Terms that the cuts cannot estimate are left out.")

@@ -28,8 +28,8 @@ def saved_studies() -> None:
                 st.text_input(
                     "New name",
                     entry.name,
-                    key=f"name:{entry.id}",
-                    on_change=partial(_rename, entry.id),
+                    key=f"name:{entry.id}:{entry.name}",
+                    on_change=partial(_rename, entry),
                     width=320,
                 )
             st.button(
@@ -47,9 +47,9 @@ def saved_studies() -> None:
                 )
 
 
-def _rename(study_id: str) -> None:
-    name = st.session_state[f"name:{study_id}"].strip()
-    attempt(lambda: store.change(study_id, lambda study: study.but(name=name)))
+def _rename(entry: store.Entry) -> None:
+    name = st.session_state[f"name:{entry.id}:{entry.name}"].strip()
+    attempt(lambda: store.rename(entry, name))
 
 
 def _delete(study_id: str) -> None:

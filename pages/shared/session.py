@@ -1,6 +1,7 @@
 """The study that this tab has open, and edits to it. The store is the only copy."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,9 +11,12 @@ from core.errors import InputError
 from core.examples import Example, examples
 from core.sensing.lesson import is_learned, lesson_key, lesson_of
 from core.sensing.schedule import STEPS
+from core.signals.simulated import Simulation
 from core.study import store
 from core.study.study import Study
 from pages.shared.frame import plain, script_of
+from pages.shared.sign_in import member
+from pages.shared.waiting import progress_bar
 
 
 def go(page: str, study_id: str | None = None) -> None:
@@ -21,15 +25,16 @@ def go(page: str, study_id: str | None = None) -> None:
 
 
 def open_example(example: Example, page: str) -> None:
-    with st.spinner("Opening the example…"):
-        study_id = store.named(example.title) or store.create(example.study())
+    with progress_bar("Opening the example…", 2 * Simulation.count):
+        study_id = example.saved(member())
     if example.source == "simulation" and not is_learned(study := store.load(study_id)):
-        jobs.start(lesson_key(study), STEPS, lambda: lesson_of(study))
+        jobs.start(lesson_key(study), STEPS, partial(lesson_of, study))
     go(page, study_id)
 
 
 def current() -> Study:
-    return store.load(st.session_state["study"])
+    study = st.session_state["seen"] = store.load(st.session_state["study"])
+    return study
 
 
 def begin(title: str, page: str) -> Study:
@@ -67,8 +72,14 @@ def attempt(action: Callable[[], object]) -> None:
         st.session_state["refusal"] = str(error)
 
 
+def save(change: Callable[[Study], Study]) -> None:
+    state = st.session_state
+    state["seen"] = store.change(state["study"], change, state.get("seen"))
+
+
 def edit(change: Callable[[Study], Study]) -> None:
-    attempt(lambda: store.change(st.session_state["study"], change))
+    """`save`, for a callback."""
+    attempt(partial(save, change))
 
 
 def stored(name: str, value: object, change: Callable[[Study, Any], Study]) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Small widgets that several pages use."""
 
-import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,22 +8,24 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from core import jobs
+from core.export.names import file_name
 from core.export.spreadsheet import for_excel
 from core.forecaster import Forecaster, Point, forecaster_of
 from core.models.catalog import DEFAULT
 from core.models.model import Forecast
 from core.optimize.space import round_step
-from core.readers.grid import ENDINGS, MOST_BYTES, Upload
 from core.readers.table import Table, read_table
+from core.readers.upload import ENDINGS, MOST_BYTES, Upload
 from core.sensing.judge import DISTILLED
 from core.sensing.lesson import is_learned
 from core.study.columns import Column
 from core.study.study import Study
+from core.validation.held_out import steps_of
 from core.validation.verdict import Grade
 from core.wording import rounded
 from pages.shared.frame import plain
 from pages.shared.session import current, own
+from pages.shared.waiting import progress_bar
 
 GRADE_COLORS = {Grade.GOOD: "green", Grade.ROUGH: "orange", Grade.NONE: "red"}
 
@@ -43,7 +44,8 @@ def fitted(study: Study) -> Forecaster:
             " again on Signals."
         )
     if not forecaster.prepared:
-        with st.spinner("Fitting the models and testing them on settings they have not seen…"):
+        steps = sum(steps_of(forecaster.fit(each).recipe) for each in forecaster.responses)
+        with progress_bar("Fitting the models and testing them on unseen settings…", steps):
             forecaster.prepare()
     return forecaster
 
@@ -122,24 +124,6 @@ def expectations(forecaster: Forecaster, point: Point, responses: Sequence[Colum
                 forecaster.forecast(response, pd.DataFrame([point])),
                 fit.verdict.reason,
             )
-
-
-@st.fragment(run_every=0.5)
-def job_progress(
-    key: Hashable, show_log: Callable[[list[dict[str, float]]], None] | None = None
-) -> None:
-    """A background job's progress. The page is drawn anew when it ends."""
-    if not (job := jobs.peek(key)):
-        st.rerun()
-    left = "" if job.seconds_left is None else f", about {job.seconds_left:.0f} s left"
-    st.progress(job.share, "Canceling…" if job.canceled.is_set() else f"{job.share:.0%} done{left}")
-    st.button("Cancel", on_click=job.canceled.set)
-    if show_log and job.log:
-        show_log(job.log.copy())
-
-
-def file_name(name: str, ending: str) -> str:
-    return "-".join(re.findall(r"\w+", name) or ["study"]) + f".{ending}"
 
 
 def download(

@@ -5,7 +5,7 @@ import streamlit as st
 from core.models.sample import sample_of
 from core.study.columns import Role
 from core.validation.folds import ROWS, RUNS, SETTINGS, levels_to_hold_out, split
-from pages.shared import model_views, sensor_views
+from pages.shared import model_views, rival_views, sensor_views
 from pages.shared.frame import plain
 from pages.shared.session import begin, own
 from pages.shared.widgets import choose, fitted, grade_badge, tabs
@@ -57,9 +57,9 @@ tabs(
     "accuracy tabs",
     {
         "Scores": lambda: model_views.scores(view),
-        "Compare models": lambda: model_views.compare(view),
-        "Tuning": lambda: model_views.tuning(view),
-        "Quadratic surface": lambda: model_views.quadratic(view),
+        "Compare models": lambda: rival_views.compare(view),
+        "Tuning": lambda: rival_views.tuning(view),
+        "Quadratic surface": lambda: rival_views.quadratic(view),
     }
     | ({"Sensors": lambda: sensor_views.scores(response)} if study.campaign.tracks else {}),
 )

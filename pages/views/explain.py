@@ -93,17 +93,7 @@ def one_prediction() -> None:
         )
     with right:
         plot(charts.beside_lime(explained, local.values, labels, response), "lime")
-        holds = (
-            "holds well"
-            if local.fit > 0.8
-            else "holds only roughly"
-            if local.fit > 0.5
-            else "does not hold; go by SHAP"
-        )
-        st.caption(
-            f"LIME fits a straight line around this cut. Here that line {holds} (R²"
-            f" {local.fit:.2f})."
-        )
+        st.caption(local.in_words)
 
 
 def by_setting() -> None:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.shared import loop_views
+from pages.shared import handover_views, loop_views
 from pages.shared.planner import planner
 from pages.shared.session import begin
 from pages.shared.widgets import tabs
@@ -13,9 +13,9 @@ if "study" in st.session_state:
         "next tabs",
         {
             "Suggested cuts": loop_views.suggested,
-            "Confirm": loop_views.confirm,
+            "Confirm": handover_views.confirm,
             "Add cuts": loop_views.add_cuts,
-            "Hand over": loop_views.hand_over,
+            "Hand over": handover_views.hand_over,
             "Plan a new study": planner,
         },
     )

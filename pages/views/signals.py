@@ -7,7 +7,7 @@ from core.signals.importing import one_run
 from core.signals.recording import Recording, load
 from core.signals.sources import from_uploads
 from core.study.campaign import Campaign
-from pages.shared import campaign_views, sensor_views
+from pages.shared import campaign_views, judging, sensor_views
 from pages.shared.session import begin, current, own
 from pages.shared.viewer import viewer
 from pages.shared.widgets import tabs
@@ -62,5 +62,5 @@ else:
     study = begin("Signals", "signals")
     parts = {"Recordings": campaign_views.recordings, "View": runs}
     if study.campaign.tracks:
-        parts |= {"Learn": sensor_views.learn, "Judge a new cut": sensor_views.new_cut}
+        parts |= {"Learn": sensor_views.learn, "Judge a new cut": judging.new_cut}
     tabs("signals tabs", parts)

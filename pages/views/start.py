@@ -7,6 +7,7 @@ from pages.shared.bring import bring_cuts
 from pages.shared.frame import friendly_errors, script_of
 from pages.shared.saved import saved_studies
 from pages.shared.session import open_example
+from pages.shared.sign_in import signed_in_as
 
 st.title("CutFront", anchor=False)
 st.write(
@@ -39,3 +40,4 @@ with ours:
             st.caption(example.credit)
 
 saved_studies()
+signed_in_as()

@@ -8,12 +8,11 @@ from typing import Literal
 from filelock import FileLock
 
 from core.errors import InputError
-from core.files import write_atomically
+from core.files import saving, write_atomically
 from core.machining.sawing.figures import brinell_of_hrc, brinell_of_strength
 from core.machining.sawing.grades import Grade, chart_grade, key_of
 from core.places import home
 from core.study.columns import Frozen
-from core.study.store import saving
 
 FORMAT = 1
 SIZES = (10, 1000)

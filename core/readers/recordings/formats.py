@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from core.errors import InputError
-from core.readers.recordings import containers, text
+from core.readers.recordings import arrays, containers, text
 from core.readers.recordings.channel import Channel, check_amount
 from core.wording import listed
 
@@ -14,10 +14,10 @@ MOST_BYTES = 500 * 2**20
 READERS: dict[str, Callable[[str, bytes], list[Channel]]] = {
     **dict.fromkeys(["csv", "tsv", "txt", "dat", "asc"], text.read_text),
     **dict.fromkeys(["xlsx", "xls"], text.read_sheet),
-    **dict.fromkeys(["h5", "hdf5"], containers.read_hdf5),
+    **dict.fromkeys(["h5", "hdf5"], arrays.read_hdf5),
     "lvm": containers.read_lvm,
-    "tdms": containers.read_tdms,
-    "mat": containers.read_mat,
+    "tdms": arrays.read_tdms,
+    "mat": arrays.read_mat,
     "wav": containers.read_wav,
     "parquet": containers.read_parquet,
 }

@@ -8,13 +8,15 @@ from itertools import islice
 
 import pandas as pd
 
-from core.readers.grid import Grid, Upload, decode, read_grid, separator_of, split_rows
+from core.readers.grid import read_grid, separator_of, split_rows
 from core.readers.numbers import MISSING, looks_numeric
 from core.readers.recordings.channel import Channel, check_amount, stated_rate
 from core.readers.recordings.columns import Heading, channels_of
 from core.readers.units import known_unit, split_header
+from core.readers.upload import PLAIN_LETTERS, Grid, Upload, decode
 
 _HEAD_BYTES, _HEAD_ROWS = 200_000, 400
+_EXCEL_ROWS = 2**20
 _NUMBER = r"[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?"
 
 
@@ -26,7 +28,7 @@ def read_text(file: str, content: bytes) -> list[Channel]:
         if len(content) < _HEAD_BYTES
         else content[: content.rfind(b"\n", 0, _HEAD_BYTES) + 1 or _HEAD_BYTES]
     )
-    text = decode(Upload(file, head))
+    text = decode(Upload(file, head)).translate(PLAIN_LETTERS)
     lines = re.split("\r\n|\n|\r", text)[:_HEAD_ROWS]
     separator = separator_of("\n".join(lines[len(lines) // 2 :]), "\t;|, ")
     rows = [
@@ -49,7 +51,7 @@ def read_text(file: str, content: bytes) -> list[Channel]:
             [[line.strip()] for line in lines],
         )  # One column, with decimal commas.
     width = max(map(len, rows[start:]))
-    check_amount(file, width, 0)
+    check_amount(file, width, width * content.count(b"\n"))
     decimal = (
         ","
         if any("," in cell and looks_numeric(cell) for row in rows[start:] for cell in row)
@@ -71,7 +73,8 @@ def read_text(file: str, content: bytes) -> list[Channel]:
 
 
 def read_sheet(file: str, content: bytes) -> list[Channel]:
-    rows = [[cell.strip() for cell in row] for row in read_grid(Upload(file, content))]
+    grid = read_grid(Upload(file, content), _EXCEL_ROWS)
+    rows = [[cell.translate(PLAIN_LETTERS).strip() for cell in row] for row in grid]
     if (start := _first_samples(rows[:_HEAD_ROWS])) is None:
         return []
     return channels_of(_headings(rows[:start], len(rows[start])), pd.DataFrame(rows[start:]), ",")

@@ -1,0 +1,20 @@
+"""Changing a study's goals."""
+
+from collections.abc import Callable
+
+from core.forecaster import forecaster_of
+from core.optimize.problem import Problem, usual_objectives
+from core.optimize.space import Space
+from core.study.goals import Goals
+from core.study.study import Study
+
+
+def with_goals(study: Study, change: Callable[[Goals], Goals]) -> Study:
+    """Goals are checked before they are saved, so that a slip leaves the study as it was."""
+    forecaster, before = forecaster_of(study), study.goals
+    objectives = before.objectives or usual_objectives(forecaster, before.job)
+    goals = change(before.but(objectives=objectives))
+    Problem(forecaster, goals)
+    if goals.allowed != before.allowed:
+        Space(forecaster, goals.allowed)
+    return study.but(goals=goals)

@@ -1,0 +1,25 @@
+"""Long work counts its steps, for whoever is waiting."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Record = dict[str, float]
+Watcher = Callable[[int, Record], None]
+"""Takes a count of steps, and perhaps figures such as an epoch's losses. It may raise to cancel."""
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+def step(count: int = 1, /, **record: float) -> None:
+    if watcher := _watcher.get():
+        watcher(count, record)
+
+
+@contextmanager
+def watched(watcher: Watcher) -> Iterator[None]:
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)

@@ -1,0 +1,35 @@
+"""The process behind a job: work comes in on standard input, and progress goes out."""
+
+import json
+import os
+import pickle
+import sys
+from contextlib import suppress
+
+from core import cache, progress
+from core.errors import InputError
+from core.files import saving
+
+
+def main() -> None:
+    if sys.platform != "win32":
+        os.nice(19)
+    # What libraries print must not mix with the messages.
+    with suppress(BrokenPipeError, KeyboardInterrupt), os.fdopen(os.dup(1), "w") as server:
+        os.dup2(2, 1)
+
+        def send(message: object) -> None:
+            print(json.dumps(message), file=server, flush=True)
+
+        try:
+            with progress.watched(lambda *step: send(step)):
+                pickle.load(sys.stdin.buffer)()
+            if cache.write_errors:
+                with saving():
+                    raise cache.write_errors[0]
+        except InputError as error:
+            send(str(error))
+
+
+if __name__ == "__main__":
+    main()

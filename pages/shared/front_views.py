@@ -1,0 +1,111 @@
+"""The front as a plot, the chosen setting, and the tabs below them."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from core.charts import front as charts
+from core.charts.figure import in_rows
+from core.optimize.front import Front
+from core.optimize.scenario import process_window
+from core.study.columns import Column
+from core.wording import counted
+from pages.shared.chosen import chosen_candidate, chosen_card
+from pages.shared.front_plot import front_plot
+from pages.shared.session import own
+from pages.shared.widgets import choose, download, plot, tabs
+
+
+def front_views(front: Front) -> None:
+    left, right = st.columns([2.3, 1], gap="medium")
+    with left:
+        axes, place = charts.plot_axes(front), st.container()
+        labels = list(axes)
+        if len(front.problem.axes) != 2 or any(
+            b.formula.label not in labels[:2] for b in front.problem.bounds
+        ):
+            with st.container(horizontal=True):
+                up = st.selectbox("Up", labels, width=240)
+                labels = [
+                    up,
+                    st.selectbox(
+                        "Across", [each for each in labels if each != up] or labels, width=240
+                    ),
+                ]
+        with place:
+            front_plot(front, axes[labels[:2][-1]], axes[labels[0]])
+    with right:
+        chosen_card(front)
+    parts = {"Settings on the front": lambda: _table(front)}
+    if settings := charts.searched(front):
+        parts["Against each setting"] = lambda: _by_setting(front, settings)
+    if len(settings) > 1 and front.problem.bounds:
+        parts["Process window"] = lambda: _window(front, settings)
+    if len(front.problem.axes) > 2 and len(front.members):
+        parts["All objectives at once"] = lambda: plot(charts.parallel(front), "parallel")
+    tabs("optimize tabs", parts)
+
+
+def _selected_rows(front: Front) -> list[int]:
+    """Show the front. A selection is dropped when the rows under it change."""
+    key, shown = st.session_state.get(own("front table"), (own("rows"), front))
+    if shown is not front and st.session_state.get(key, {}).get("selection", {}).get("rows"):
+        key += "+"
+    st.session_state[own("front table")] = key, front
+    number = st.column_config.NumberColumn
+    config: dict[str, Any] = {
+        str(name): number(format="%.4g") for name in front.summary.select_dtypes("float")
+    }
+    config |= {"chance": number("Chance", format="percent", step=0.01), "pick": "Pick"}
+    return st.dataframe(
+        front.summary, hide_index=True, on_select="rerun", column_config=config, key=key
+    ).selection.rows
+
+
+def _table(front: Front) -> None:
+    buttons, members = st.container(horizontal=True), front.members
+    rows, at = _selected_rows(front), chosen_candidate(front)
+    chosen = members[rows] if rows else np.array([] if at is None else [at], dtype=int)
+    with buttons:
+        download(
+            f"The front ({counted(len(members), 'setting')})",
+            lambda: front.table(members, units=True),
+            "front",
+            type="primary",
+            disabled=not len(members),
+            key="front csv",
+        )
+        download(
+            f"Chosen ({counted(len(chosen), 'setting')})",
+            lambda: front.table(chosen, units=True),
+            "settings",
+            disabled=not len(chosen),
+            key="chosen csv",
+        )
+
+
+def _by_setting(front: Front, settings: list[Column]) -> None:
+    for row, some in enumerate(in_rows(settings)):
+        plot(charts.against_settings(front, some, chosen_candidate(front)), f"settings{row}")
+
+
+def _window(front: Front, settings: list[Column]) -> None:
+    with st.container(horizontal=True):
+        across = choose("Across", settings, "window x")
+        up = choose("Up", [column for column in settings if column != across], "window y")
+        least = st.number_input(
+            "Chance (%)", 5, 99, round(100 * front.problem.goals.min_chance) or 90, 5, width=150
+        )
+    at = chosen_candidate(front)
+    at = front.closest if at is None else at
+    st.caption(
+        "Blue is where one cut meets all limits with that chance, with the other settings as"
+        " chosen. No cut supports the blank part."
+    )
+    plot(
+        charts.window(
+            process_window(front, at, across, up), across, up, least / 100, front.point(at)
+        ),
+        "window",
+    )

@@ -1,0 +1,71 @@
+"""Judging a cut that was just made, from its recording."""
+
+import pandas as pd
+import streamlit as st
+
+from core.charts import signals as charts
+from core.forecaster import forecaster_of
+from core.optimize.problem import Problem
+from core.readers.recordings.formats import READERS
+from core.sensing.lesson import (
+    learnable,
+)
+from core.sensing.new_cut import Judgment, judge_cut
+from core.signals.importing import one_run
+from core.signals.sources import from_uploads
+from core.study.study import Study
+from pages.shared.frame import plain
+from pages.shared.sensor_views import learned
+from pages.shared.session import current, own
+from pages.shared.widgets import plot, range_metric
+
+
+def new_cut() -> None:
+    study = current()
+    if not (lesson := learned(study)):
+        return
+    forecaster, cuts, point = forecaster_of(study), study.cuts, {}
+    with st.container(horizontal=True):
+        for column in cuts.varied:
+            key, label = own(f"new {column.header}"), plain(column.label)
+            point[column.header] = (
+                st.selectbox(label, cuts.levels(column), None, key=key, width=180)
+                if column.category
+                else st.number_input(label, value=None, format="%g", key=key, width=180)
+            )
+    files = st.file_uploader(
+        "Its recording, in one file or one for each sensor",
+        list(READERS),
+        True,
+        own("new recording"),
+    )
+    if not files or None in point.values():
+        st.info("Give the cut's settings and its recording.")
+        return
+    points = pd.DataFrame([forecaster.usual_point() | point])
+    recording = one_run(
+        study.campaign, from_uploads((file.name, file.getvalue()) for file in files)
+    )
+    judgment = judge_cut(study, lesson, forecaster.encode(points), recording)
+    if notice := f"{judgment.notice} {forecaster.cautions(points)[0]}".strip():
+        st.warning(plain(notice))
+    _judgment(study, Problem(forecaster, study.goals.but(allowed={})), points, judgment)
+
+
+def _judgment(study: Study, problem: Problem, points: pd.DataFrame, judgment: Judgment) -> None:
+    responses = learnable(study)
+    with st.container(horizontal=True, gap="large"):
+        for response in responses:
+            range_metric(plain(response.name), response, judgment.forecasts[response.header])
+    for bound, met, chance in problem.check(points, judgment.forecasts):
+        st.write(
+            f"{':green-badge[Pass]' if met else ':red-badge[Fail]'} {plain(bound)} :gray[(chance"
+            f" that it holds: {chance:.0%})]"
+        )
+    if not problem.bounds:
+        st.caption("Set limits on Optimize to get a pass or a fail here.")
+    limits = {
+        r.header: [b.limit.value for b in problem.bounds if b.formula.label == r.label]
+        for r in responses
+    }
+    plot(charts.course(judgment, responses, limits), "course")

@@ -1,0 +1,56 @@
+"""What the user sees while something takes long."""
+
+import time
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from core import jobs, progress
+
+_UNNOTICED = 0.5
+ShowLog = Callable[[list[progress.Record]], None]
+
+
+@contextmanager
+def progress_bar(label: str, steps: int) -> Iterator[None]:
+    """For work that the page waits for. A short wait shows nothing."""
+    began, done = time.monotonic(), 0
+
+    def advance(count: int, _: progress.Record) -> None:
+        nonlocal done
+        done += count
+        if time.monotonic() - began > _UNNOTICED:
+            bar.progress(min(done / max(steps, 1), 1.0))
+
+    with st.spinner(label), progress.watched(advance):
+        bar = st.empty()
+        try:
+            yield
+        finally:
+            bar.empty()
+
+
+def job_button(
+    label: str,
+    key: Hashable,
+    steps: int,
+    work: Callable[[], object],
+    show_log: ShowLog | None = None,
+) -> None:
+    """A button that starts work in the background, or that work's progress."""
+    if jobs.running(key):
+        st.caption("You can use the other pages, or reload, meanwhile.")
+        _job_progress(key, show_log)
+    else:
+        st.button(label, type="primary", on_click=jobs.start, args=(key, steps, work))
+
+
+@st.fragment(run_every=1)
+def _job_progress(key: Hashable, show_log: ShowLog | None) -> None:
+    if not (job := jobs.peek(key)):
+        st.rerun()
+    st.progress(job.share, job.status)
+    st.button("Cancel", on_click=job.canceled.set)
+    if show_log and job.log:
+        show_log(job.log.copy())
