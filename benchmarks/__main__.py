@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
-for name in "accuracy", "h13", "speed", "large", "sensors", "saw", "loop", "browser":
+NAMES = "accuracy h13 speed large sensors saw loop browser everywhere limits team crashes"
+
+for name in NAMES.split():
     print(f"\n# {name}", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -1,24 +1,30 @@
 """Timing, reporting and the peers that several benchmarks share."""
 
 import os
+import re
+import shutil
+import subprocess
+import sys
 import tempfile
 import time
 import warnings
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 
 from core import cache
 from core.arrays import means
 from core.models.features import Scaler
+from core.places import home
 
 
 @contextmanager
 def cold_cache():
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["CUTFRONT_HOME"] = home
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["CUTFRONT_HOME"] = folder
         cache._memory.clear()
-        yield home
+        yield folder
 
 
 def timed(work, repeats=3):
@@ -72,3 +78,20 @@ class FullQuadratic:
 
     def predict(self, x):
         return self.model.predict(self.scaler(x))
+
+
+def cold(*arguments, status=0):
+    """The seconds and peak megabytes of a Python command with nothing cached."""
+    shutil.rmtree(home() / "cache", ignore_errors=True)
+    with tempfile.NamedTemporaryFile("r") as usage:
+        # Forked from this process, the command's peak would start at this one's size.
+        command = ["/usr/bin/time", "-o", usage.name, "-f", "%e %M", sys.executable, *arguments]
+        result = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+        assert result.returncode == status, result.stderr
+        seconds, kilobytes = usage.read().split()[-2:]
+    return float(seconds), int(kilobytes) / 1024
+
+
+def peak_megabytes(process):
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024

@@ -1,14 +1,10 @@
 """A plant's cut log through the command line: 100,000 simulated rows with 12 inputs."""
 
-import resource
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import cold_cache, report
+from benchmarks.common import cold, cold_cache, report
 from tests.tables import LIFE, RA, STRESS, lathe
 
 
@@ -22,16 +18,12 @@ def main():
     )
     with cold_cache() as home:
         table.to_csv(file := Path(home) / "log.csv", index=False)
-        began = time.perf_counter()
-        scores = subprocess.check_output(
-            [sys.executable, "-m", "core", "validate", file], text=True
-        )
-        seconds = time.perf_counter() - began
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20
+        seconds, peak = cold("-m", "core", "validate", file)
     report(
-        "Validate 100,000 rows with 12 inputs", f"{seconds:.1f} s, {peak:.2f} GB", "< 30 s, < 2 GB"
+        "Validate 100,000 rows with 12 inputs",
+        f"{seconds:.1f} s, {peak / 1024:.2f} GB",
+        "< 30 s, < 2 GB",
     )
-    print(scores)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,26 @@ window.probes = {
       }, { once: true, capture: true });
     });
   },
+  // Milliseconds from the next click until the script has ended and the page's last change is painted.
+  view() {
+    const app = document.querySelector("[data-testid=stApp]");
+    this.result = new Promise((resolve) => {
+      addEventListener("click", () => {
+        const began = performance.now();
+        let [last, ran] = [began, false];
+        const changes = new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => (last = performance.now()))));
+        changes.observe(document.querySelector("[data-testid=stMain]"), { childList: true, subtree: true });
+        const timer = setInterval(() => {
+          const running = app.dataset.testScriptState !== "notRunning";
+          ran ||= running || last > began;
+          if (!ran || running || performance.now() - last < 700) return;
+          clearInterval(timer);
+          changes.disconnect();
+          resolve(last - began);
+        }, 20);
+      }, { once: true, capture: true });
+    });
+  },
   plot: () => [...document.querySelectorAll(".js-plotly-plot .point")].map((dot) => dot.getAttribute("transform")).join(),
   // The pixels of the table's first row. While it is blank, the new table has not come yet.
   table() {

@@ -35,7 +35,9 @@ def pooled_scatter(values: Floats, ids: Ints) -> float | None:
     repeats = len(ids) - ids.max() - 1
     if not repeats:
         return None
-    return float(np.sqrt(np.sum((values - means(values, ids)[ids]) ** 2) / repeats))
+    scatter = float(np.sqrt(np.sum((values - means(values, ids)[ids]) ** 2) / repeats))
+    # Equal values differ from their mean by a rounding error.
+    return scatter if scatter > 1e-12 * np.abs(values).max() else 0.0
 
 
 def linked(first: Ints, second: Ints) -> Ints:

@@ -23,6 +23,11 @@ def amount(value: float | str, unit: str = "", digits: int = 3) -> str:
     return value if isinstance(value, str) else f"{figure(value, digits)} {unit}".rstrip()
 
 
+def percent(chance: float) -> str:
+    """A chance, which is never certain."""
+    return "over 99 %" if chance > 0.99 else f"{100 * chance:.0f} %"
+
+
 def listed(items: Iterable[object], most: int = 6, last: str = "and") -> str:
     """'a, b and c', cut short after `most` items."""
     words = [str(item) for item in items]

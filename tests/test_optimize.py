@@ -145,3 +145,13 @@ def test_removal_rate_waits_for_confirmed_units():
     front = front_of(Forecaster(Study(name="Cuts", cuts=cuts.but(confirmed=True))), Goals())
     assert front.problem.goals.objectives == TRADE.objectives
     assert front.notes()[0].startswith("Tool life was not considered")
+
+
+@pytest.mark.parametrize(("limit", "warned"), [(1.3, True), (9, False)])
+def test_a_limit_that_another_tested_condition_breaks_is_named(limit, warned):
+    table = lathe(40)[[FEED, RA]].assign(Wear=np.resize(["new", "worn"], 40))
+    table[RA] = (0.5 + 4 * table[FEED] + (table["Wear"] == "worn")).round(3)
+    goals = Goals(allowed={"Wear": ("new",)}).limited(RA, "<=", limit)
+    front = front_of(forecaster_of(study_of(table)), goals)
+    said = "With Wear worn, expect Ra 1.7 µm, which misses the limit."
+    assert (said in " ".join(front.cautions(front.pick))) is warned

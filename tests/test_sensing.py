@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 
+from core.errors import InputError
 from core.examples import simulated_study
 from core.forecaster import Forecaster, forecaster_of
 from core.readers.recordings.channel import Channel
@@ -13,8 +14,10 @@ from core.sensing.lesson import is_learned, learnable, lesson_of, shuffled_error
 from core.sensing.light import Light
 from core.sensing.network import Network, masked_loss
 from core.sensing.new_cut import judge_cut
+from core.signals.importing import one_run
 from core.signals.recording import Recording, with_campaign
 from core.signals.simulated import Simulation
+from core.signals.sources import from_uploads
 from core.study import store
 from core.study.campaign import Setup
 from tests.tables import RA
@@ -124,6 +127,20 @@ def test_a_new_cut_is_judged_and_a_strange_one_noticed(study):
         for c in new.channels(1)
     ]
     assert "Sound is unlike any" in judge_cut(study, lesson, x[:1], Recording(loud)).notice
+
+
+def test_the_range_of_a_judged_cut_widens_far_from_the_tested_settings(study):
+    lesson, recording = lesson_of(study), Recording(SMALL.channels(1))
+    near, far = (
+        judge_cut(study, lesson, lesson.runs.x[:1] * [1, 1, 1, slip], recording).forecasts[RA]
+        for slip in (1, 10)
+    )
+    assert far.high - far.value > 10 * (near.high - near.value)
+
+
+def test_the_files_of_two_cuts_are_not_judged_as_one(study):
+    with pytest.raises(InputError, match=r"run01.csv and .*run02.csv both hold Acceleration X"):
+        one_run(study.campaign, from_uploads(list(replace(SMALL, count=2).files())[1:]))
 
 
 def test_the_distilled_model_serves_once_it_is_trained(study):

@@ -21,7 +21,8 @@ CHOSEN = "#009e73"
 NEUTRAL = "#8c939d"
 RAISES, LOWERS = "#cc79a7", "#7a6bd0"
 SERIES = ("#2b8cd8", "#cc79a7", "#7a6bd0", "#56b4e9", "#a6761d", "#8c939d")
-SCALE = "Viridis"
+SCALE = [[0, "#4a68b8"], [0.35, "#21918c"], [0.7, "#5ec962"], [1, "#e2d31b"]]
+"""Like Viridis, without the ends that vanish on black and on white."""
 STILL = {"fixedrange": True, "automargin": False}
 """For an axis that follows a control: fitting the margins makes Plotly draw everything twice."""
 CUBE = {"aspectmode": "cube", "camera": {"eye": {"x": 1.6, "y": 1.6, "z": 0.9}}}

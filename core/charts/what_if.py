@@ -52,7 +52,11 @@ def _shared_axis(along: Sweeps) -> Part:
     for panel, (column, values) in enumerate(along.items()):
         ticks = values if column.category else [values[0], values[-1]]
         places += [*_places(ticks, values, panel)]
-        labels += [text(amount(tick, "", 4)) for tick in ticks]
+        words = [text(amount(tick, "", 4)) for tick in ticks]
+        if not column.category:
+            # Blanks as wide as digits push the ends' labels inward, clear of the next input's.
+            words = ["\u2007" * len(words[0]) + words[0], words[1] + "\u2007" * len(words[1])]
+        labels += words
         titles.append(
             {
                 "text": text(column.label),
@@ -65,7 +69,15 @@ def _shared_axis(along: Sweeps) -> Part:
         )
     extent = [-0.1, len(along) * _PANEL - 0.1]
     return {
-        "xaxis": axis("", tickvals=places, ticktext=labels, range=extent, tickangle=0, **STILL),
+        "xaxis": axis(
+            "",
+            tickvals=places,
+            ticktext=labels,
+            range=extent,
+            tickangle=0,
+            ticklabeloverflow="allow",
+            **STILL,
+        ),
         "annotations": titles,
     }
 

@@ -6,7 +6,7 @@ from argparse import Namespace
 from core.errors import InputError
 from core.export.spreadsheet import to_csv
 from core.machining.sawing.advice import advise, labeled, unit_of
-from core.machining.sawing.lists import answer_list
+from core.machining.sawing.lists import answer_list, warnings_in
 from core.machining.sawing.shop import Bar, load_shop
 from core.readers.table import read_table, upload_from
 
@@ -16,7 +16,7 @@ def saw(args: Namespace) -> None:
     if args.list:
         table = read_table(upload_from(args.list))
         answers = answer_list(table, shop, args.inch)
-        for message in *table.notes, *answers["problem"].dropna().head(20):
+        for message in *table.notes, *warnings_in(answers)[:20]:
             print(message, file=sys.stderr)
     else:
         answers = labeled(advise([_bar(args)], shop), args.inch)

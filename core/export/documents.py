@@ -21,7 +21,7 @@ from core.places import ASSETS
 from core.study.columns import Role
 from core.study.study import Study
 from core.study.survey import survey
-from core.wording import amount, figure, rounded
+from core.wording import amount, figure, percent, rounded
 
 _MOST_ROWS = 1000
 _templates = jinja2.Environment(
@@ -73,10 +73,10 @@ def _choice(study: Study, front: Front, at: int) -> dict[str, Any]:
         ],
         "results": results,
         "limits": limits,
-        "chance": f"{min(front.chance(np.array([at]))[0], 0.99):.0%}",
+        "chance": percent(front.chance(np.array([at]))[0]),
         "status": status_of(study, point),
         "notes": [
-            *filter(None, front.cautions(at)),
+            *front.cautions(at),
             *([against_baseline(problem, study.baseline, point)] if study.baseline else []),
         ],
     }

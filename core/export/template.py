@@ -1,4 +1,4 @@
-"""A blank table for a user to fill in."""
+"""Blank tables for a user to fill in."""
 
 import pandas as pd
 
@@ -17,3 +17,8 @@ HEADERS = (
 
 def blank_table() -> pd.DataFrame:
     return pd.DataFrame(columns=list(HEADERS))
+
+
+def blank_list() -> pd.DataFrame:
+    headers = "Material", "Hardness (HRC)", "Diameter (mm)", "Wall (mm)", "Coolant"
+    return pd.DataFrame(columns=list(headers))

@@ -9,6 +9,7 @@ from cachetools import LRUCache, cached
 
 from core.arrays import Floats, Ints, firsts
 from core.forecaster import Forecaster, Point
+from core.optimize.conditions import missed_elsewhere
 from core.optimize.problem import Problem
 from core.optimize.search import Candidates, explore, judge, polish
 from core.predictions import ENDS, predictions, with_units
@@ -154,7 +155,8 @@ class Front:
         )
 
     def cautions(self, at: int) -> list[str]:
-        return self.problem.forecaster.cautions(self._points(np.array([at])))
+        outside = self.problem.forecaster.cautions(self._points(np.array([at])))
+        return [*filter(None, outside), *missed_elsewhere(self.problem, self.point(at))]
 
     def table(self, among: Ints, units: bool = False) -> pd.DataFrame:
         """Settings, responses with their ranges, objectives and chance, indexed by candidate."""
@@ -178,8 +180,10 @@ class Front:
             }
         columns |= {formula.label: formula(self.values)[self.members] for formula in self.derived}
         if problem.bounds:
-            columns["chance"] = self._chances
-        return pd.DataFrame(columns).assign(pick=self.members == self.pick)
+            columns["Chance"] = self._chances
+        return pd.DataFrame(columns).assign(
+            Note=np.where(self.members == self.pick, "Recommended", "")
+        )
 
     @cached_property
     def _chances(self) -> Floats:

@@ -61,6 +61,9 @@ class Bound:
         past = values - self.limit.value if self.limit.side == "<=" else self.limit.value - values
         return np.nan_to_num(past - 1e-12 * abs(self.limit.value), nan=np.inf)
 
+    def say(self, value: float) -> str:
+        return f"{self.formula.name} {amount(value, self.formula.unit, 2)}"
+
     def __str__(self) -> str:
         sign = "≤" if self.limit.side == "<=" else "≥"
         return f"{self.formula.name} {sign} {amount(self.limit.value, self.formula.unit, 6)}"
@@ -145,6 +148,13 @@ class Problem:
             ):
                 x[:, at] = each.levels.index(str(value)) if each.levels else value
         return x
+
+    def values_at(self, points: pd.DataFrame) -> Values:
+        """Some settings, with all that the goals need predicted at them."""
+        x, fit = self.forecaster.encode(points), self.forecaster.fit
+        return {str(header): column.to_numpy() for header, column in points.items()} | {
+            c.header: fit(base_of(c)).model.predict(self.inputs_for(c, x)) for c in self.predicted
+        }
 
     def costs(self, values: Values) -> Floats:
         """A column for each objective, all to be minimized."""

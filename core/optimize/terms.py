@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.machining.derived import REMOVAL_RATE, Derived, derived
+from core.machining.derived import Derived, derived
 from core.study.columns import Column, Role, Value
 from core.study.cuts import Cuts
 from core.study.formula import Formula, Values, parse
@@ -16,15 +16,16 @@ from core.study.goals import Allowed, Job, Side, Span
 
 MOST_SCENARIOS = 25
 Scenario = Mapping[str, Value]
-_JOB_WORDS = (
-    "cutting time",
-    "cost per part",
-    "parts per hour",
-    "spindle speed",
-    "feed rate",
-    "power",
-    "tool life",
-)
+_NEEDS = {
+    "removal rate": "speed, feed and depth of cut, each with its quantity and unit on Data",
+    "cutting time": "the part's diameter and length",
+    "cost per part": "the part, all four costs and times, and tool life",
+    "parts per hour": "the part, the edge change and handling times, and tool life",
+    "spindle speed": "the cutting speed and the part's diameter",
+    "feed rate": "speed, feed and the part's diameter",
+    "power": "the main force, Fc or Fz, to have the role of a response on Data",
+    "tool life": "a response of that name, or Taylor's C and n",
+}
 
 
 class Elsewhere(Column):
@@ -82,17 +83,14 @@ class Terms:
         )
 
     def _hint(self, text: str, names: set[str]) -> InputError | None:
-        for name in REMOVAL_RATE.casefold(), *_JOB_WORDS:
+        for name, needs in _NEEDS.items():
             if name in text and name not in names:
                 if name.capitalize() in derived(self._cuts, self._job):
                     return InputError(
                         f"The {name} needs confirmed units: confirm them on the Data page, or add"
                         " --confirm-units."
                     )
-                return InputError(
-                    f"The {name} cannot be worked out yet. Check the settings' quantities and"
-                    " units, and describe the part and the machine."
-                )
+                return InputError(f"The {name} cannot be worked out yet. It needs {needs}.")
         return None
 
 

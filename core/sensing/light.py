@@ -16,8 +16,7 @@ _FALSE_ALARMS = 0.02
 
 class Light:
     def __init__(self, runs: Runs, y: Floats) -> None:
-        direct = Gaussian(sample := runs.sample(y))
-        self.direct: Model = direct
+        self.direct = direct = Gaussian(sample := runs.sample(y))
         self._scaler = Scaler.fit(runs.x, sample.categorical)
         known = ~np.isnan(y)
         self._pairs = self._scaler.pairs()

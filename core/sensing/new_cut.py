@@ -7,7 +7,7 @@ import pandas as pd
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.models.model import Forecast, band, floor_of, reach_of
+from core.models.model import Forecast, Z, band, floor_of, reach_of
 from core.sensing.judge import SENSORS, SETTINGS
 from core.sensing.lesson import Lesson
 from core.signals.features import LOG_ENERGIES, Windows, windows_of
@@ -25,6 +25,8 @@ class Judgment:
     course: pd.DataFrame
     """Each response in each window, by time."""
     notice: str
+    strange: bool = False
+    """Whether the signals are so unlike the training's that the forecasts mean nothing."""
 
 
 def judge_cut(study: Study, lesson: Lesson, x: Floats, recording: Recording | None) -> Judgment:
@@ -43,9 +45,8 @@ def judge_cut(study: Study, lesson: Lesson, x: Floats, recording: Recording | No
     for at, header in enumerate(lesson.responses):
         blinded = windows is None or (lesson.reliance[at, missing] > 1.15).any()
         held = lesson.held_out(SETTINGS if blinded else SENSORS, study.cuts.column(header))
-        forecasts[header] = band(
-            values[:, at], reach_of(held.errors), floor_of(held.split.sample.y)
-        )
+        reach = np.hypot(reach_of(held.errors), _doubt_beyond(lesson, at, x))
+        forecasts[header] = band(values[:, at], reach, floor_of(held.split.sample.y))
     if windows is None:
         return Judgment(
             forecasts,
@@ -57,15 +58,21 @@ def judge_cut(study: Study, lesson: Lesson, x: Floats, recording: Recording | No
     slack = np.maximum(_FAR_OUTSIDE, 0.25 * (greatest - least))
     strange = ((energies > greatest + slack) | (energies < least - slack)).any(axis=1)
     names = np.array(list(lesson.layout))
-    notices = [
-        *[
+    notices = []
+    if strange.any():
+        notices.append(
             f"The signal in {listed(names[strange])} is unlike any seen in training, so do not rely"
             " on this."
-        ]
-        * bool(strange.any()),
-        *[f"Missing or dead: {listed(names[missing])}."] * bool(missing.any()),
-    ]
-    return Judgment(forecasts, course, " ".join(notices))
+        )
+    if missing.any():
+        notices.append(f"Missing or dead: {listed(names[missing])}.")
+    return Judgment(forecasts, course, " ".join(notices), bool(strange.any()))
+
+
+def _doubt_beyond(lesson: Lesson, response: int, x: Floats) -> float:
+    """Held-out errors speak for settings like the tested ones. Further out, the range widens."""
+    doubt = lesson.judge.lights[response].direct.doubt
+    return float(Z * np.sqrt(max(0, doubt(x)[0] ** 2 - doubt(lesson.runs.x).max() ** 2)))
 
 
 def _windows(study: Study, lesson: Lesson, recording: Recording) -> Windows:

@@ -137,16 +137,27 @@ def _split_by_run(tracks: list[Track], runs: Sequence[str]) -> list[Track]:
 
 def one_run(campaign: Campaign, sources: Sequence[Source]) -> Recording:
     """Files of a single cut, with their channels named and set up as the campaign's are."""
-    known, channels = {track.name for track in campaign.tracks}, []
+    known = sorted({track.name for track in campaign.tracks})
+    channels = []
+    files: dict[str, Source] = {}
     for source in sources:
-        words = set(words_of(source.name))
         for channel in (filled(each) for each in source.read() if len(each.values)):
-            own = [
-                name for name in sorted(known) if name.casefold().endswith(channel.name.casefold())
-            ]
-            # The campaign may have put the sensor's name, from the file's, before the channel's.
-            fits = (name for name in own if set(words_of(name[: -len(channel.name)])) <= words)
-            channels.append(
-                set_up(campaign, replace(channel, name=max(fits, key=len, default=channel.name)))
-            )
+            name = _name_among(known, channel.name, source.name)
+            if files.setdefault(name, source) is not source and name in known:
+                raise InputError(
+                    f"{files[name].name} and {source.name} both hold {name}. Give the files of one"
+                    " cut only."
+                )
+            channels.append(set_up(campaign, replace(channel, name=name)))
     return Recording([channel for channel in channels if channel])
+
+
+def _name_among(known: Sequence[str], name: str, file: str) -> str:
+    """The campaign may have put the sensor's name, from the file's, before the channel's."""
+    fits = [
+        each
+        for each in known
+        if each.casefold().endswith(name.casefold())
+        and set(words_of(each[: -len(name)])) <= set(words_of(file))
+    ]
+    return max(fits, key=len, default=name)

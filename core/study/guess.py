@@ -72,6 +72,7 @@ class _Guess:
         self.columns = columns
         self.values = pd.DataFrame({c.header: column_values(cells, c) for c in columns})
         self.count = self.values.nunique().to_dict()
+        self._names = {plain_words(c.name) for c in columns}
         self.role = {c.header: self._by_name(c) for c in columns}
 
     def roles(self) -> list[Column]:
@@ -121,6 +122,9 @@ class _Guess:
             return Role.UNUSED
         if column.quantity == "removal rate" and not column.category:
             return Role.RESPONSE
+        # Robust design writes x1, x2 for what is chosen, and z1, z2 for the noise that is met.
+        if re.fullmatch(r"z\d", words) and self._few_levels(column) and "x1" in self._names:
+            return Role.CONDITION
         if not column.category and _OUTPUT.fullmatch(words):
             return Role.RESPONSE
         if column.category and role in (Role.RESPONSE, Role.MEASURED):

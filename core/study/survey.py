@@ -132,8 +132,8 @@ def _typos(cuts: Cuts, column: Column, setting: Ints) -> list[str]:
     if len(off):
         odd |= (off > max(np.log(3), 14 * off.median())).reindex(odd.index, fill_value=False)
     return [
-        f'Row {row}, column "{column.header}": {figure(value, 6)} is far from its neighbors. Check'
-        " it for a typo."
+        f'Row {row}, column "{column.header}": {figure(value, 6)} is far from its neighbors. If it'
+        " is a typo, correct it under Cuts."
         for row, value in values[odd].head(_MOST_OF_A_KIND).items()
     ]
 
@@ -164,5 +164,5 @@ def _design(cuts: Cuts) -> Iterator[str]:
         if blocks:
             yield (
                 f"Each {listed(blocks)} ran only one {column.name}, so what looks like the effect"
-                f" of {column.name} may partly be the block's."
+                f" of {column.name} may partly be that of the {listed(blocks, last='or')}."
             )

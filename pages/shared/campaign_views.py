@@ -134,7 +134,7 @@ def _editor(
         lambda study, row, column, value: _edited(
             study, lambda now: apply(now, row, column, value)
         ),
-        height=min(35 * len(table) + 38, 390),
+        height="content" if len(table) <= 10 else 390,
         **options,
     )
 

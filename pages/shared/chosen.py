@@ -1,25 +1,42 @@
 """The point chosen on the front: the one that the user clicked, else the pick."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
+from core.export.documents import setup_sheet
+from core.export.names import file_name
 from core.optimize.front import Front
 from core.optimize.scenario import against_baseline, machine_terms
 from core.study.columns import Role
-from core.wording import amount
+from core.study.study import Study
+from core.wording import amount, percent
 from pages.shared.frame import plain
 from pages.shared.point import set_point
 from pages.shared.session import current, go, own
 from pages.shared.widgets import expectations
 
 
-def choose_candidate(front: Front, at: int) -> None:
+def choose_candidate(front: Front, at: int | None) -> None:
     st.session_state[own("clicked")] = (front, at)
 
 
 def chosen_candidate(front: Front) -> int | None:
     clicked_on, at = st.session_state.get(own("clicked"), (None, None))
     return at if clicked_on is front else front.pick
+
+
+def sheet_button(study: Study, front: Front, at: int | None) -> None:
+    st.download_button(
+        "Set-up sheet",
+        partial(setup_sheet, study, front, at),
+        file_name(f"{study.name} set-up", "html"),
+        type="primary",
+        disabled=at is None,
+        icon=":material/download:",
+        on_click="ignore",
+    )
 
 
 def chosen_card(front: Front) -> None:
@@ -32,15 +49,9 @@ def chosen_card(front: Front) -> None:
     if at is None:
         return
     point, cuts = front.point(at), problem.forecaster.cuts
-    title = (
-        "Recommended"
-        if at == front.pick
-        else "Your choice"
-        if at == chosen_candidate(front)
-        else "The closest"
-    )
+    title = "Your choice" if at == chosen_candidate(front) else "The closest"
     with st.container(border=True, key="chosen", gap="xsmall"):
-        st.subheader(title, anchor=False)
+        st.subheader("Recommended" if at == front.pick else title, anchor=False)
         st.write(
             "  \n".join(
                 f"{plain(c.name)} **{plain(amount(point[c.header], c.unit, 6))}**"
@@ -61,16 +72,15 @@ def chosen_card(front: Front) -> None:
         if baseline := current().baseline:
             lines.append(plain(against_baseline(problem, baseline, point)))
         if problem.bounds:
-            chance = front.chance(np.array([at]))[0]
-            lines.append(
-                "Chance that a cut meets all limits"
-                f" **{'over 99' if chance > 0.99 else f'{100 * chance:.0f}'} %**"
-            )
+            chance = percent(front.chance(np.array([at]))[0])
+            lines.append(f"Chance that a cut meets all limits **{chance}**")
         st.write("  \n".join(lines))
-        st.caption(
-            plain(" ".join([*front.cautions(at), *([] if front.unfounded else front.notes())]))
-        )
-        with st.container(horizontal=True):
+        if cautions := front.cautions(at):
+            st.write(f":orange[{plain(' '.join(cautions))}]")
+        if not front.unfounded:
+            st.caption(plain(" ".join(front.notes())))
+        with st.container(horizontal=True, gap="xsmall"):
+            sheet_button(current(), front, at)
             if st.button("Open in What-if", icon=":material/tune:"):
                 set_point(point)
                 go("what_if")
@@ -78,6 +88,6 @@ def chosen_card(front: Front) -> None:
                 st.session_state[own("explained")] = "The chosen point on the front"
                 st.session_state["explain tabs"] = "One prediction"
                 go("explain")
-            if st.button("Set-up sheet", icon=":material/print:"):
-                st.session_state["next tabs"] = "Hand over"
+            if st.button("Confirm with a cut", icon=":material/checklist:"):
+                st.session_state["next tabs"] = "Confirm"
                 go("next_cuts")

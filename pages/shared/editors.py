@@ -86,7 +86,7 @@ def edit_columns(cuts: Cuts) -> None:
         table,
         Cuts.redescribed,
         hide_index=True,
-        height=min(35 * len(table) + 38, 560),
+        height="content" if len(table) <= 16 else 560,
         disabled=["name", "values"],
         column_order=["name", "role", "quantity", "unit", "category", "values"],
         column_config={

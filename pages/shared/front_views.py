@@ -11,14 +11,14 @@ from core.optimize.front import Front
 from core.optimize.scenario import process_window
 from core.study.columns import Column
 from core.wording import counted
-from pages.shared.chosen import chosen_candidate, chosen_card
+from pages.shared.chosen import choose_candidate, chosen_candidate, chosen_card
 from pages.shared.front_plot import front_plot
 from pages.shared.session import own
 from pages.shared.widgets import choose, download, plot, tabs
 
 
 def front_views(front: Front) -> None:
-    left, right = st.columns([2.3, 1], gap="medium")
+    left, right = st.container(key="stacked-front").columns([2.3, 1], gap="medium")
     with left:
         axes, place = charts.plot_axes(front), st.container()
         labels = list(axes)
@@ -47,25 +47,32 @@ def front_views(front: Front) -> None:
     tabs("optimize tabs", parts)
 
 
-def _selected_rows(front: Front) -> list[int]:
-    """Show the front. A selection is dropped when the rows under it change."""
-    key, shown = st.session_state.get(own("front table"), (own("rows"), front))
-    if shown is not front and st.session_state.get(key, {}).get("selection", {}).get("rows"):
-        key += "+"
-    st.session_state[own("front table")] = key, front
+def _ticked_rows(front: Front) -> list[int]:
+    """Show the front. A tick chooses its row, and ticks go when the rows or the choice change."""
+    state, chosen = st.session_state, chosen_candidate(front)
+    key, shown, ticked = state.get(own("front table"), (own("rows"), front, []))
+    if ticked and (shown is not front or chosen not in front.members[ticked]):
+        key, ticked = f"{key}+", []
+
+    def tick() -> None:
+        rows = state[key]["selection"]["rows"]
+        latest = [row for row in rows if row not in ticked] or rows
+        choose_candidate(front, int(front.members[latest[0]]) if latest else front.pick)
+        state[own("front table")] = key, front, rows
+
+    state[own("front table")] = key, front, ticked
     number = st.column_config.NumberColumn
     config: dict[str, Any] = {
         str(name): number(format="%.4g") for name in front.summary.select_dtypes("float")
     }
-    config |= {"chance": number("Chance", format="percent", step=0.01), "pick": "Pick"}
-    return st.dataframe(
-        front.summary, hide_index=True, on_select="rerun", column_config=config, key=key
-    ).selection.rows
+    config["Chance"] = number(format="percent", step=0.01, help="That one cut meets all limits.")
+    st.dataframe(front.summary, hide_index=True, on_select=tick, column_config=config, key=key)
+    return list(ticked)
 
 
 def _table(front: Front) -> None:
-    buttons, members = st.container(horizontal=True), front.members
-    rows, at = _selected_rows(front), chosen_candidate(front)
+    buttons, members = st.container(horizontal=True, vertical_alignment="center"), front.members
+    rows, at = _ticked_rows(front), chosen_candidate(front)
     chosen = members[rows] if rows else np.array([] if at is None else [at], dtype=int)
     with buttons:
         download(
@@ -83,6 +90,7 @@ def _table(front: Front) -> None:
             disabled=not len(chosen),
             key="chosen csv",
         )
+        st.caption("Tick a row to choose it; by keyboard, Shift+Space.", width="content")
 
 
 def _by_setting(front: Front, settings: list[Column]) -> None:

@@ -120,17 +120,20 @@ def limits(problem: Problem) -> None:
             width=215,
             **saved,
         )
+
+
+def least_chance(problem: Problem) -> None:
     chance = goal(
         "min chance",
         round(100 * problem.goals.min_chance),
         lambda goals, percent: goals.but(min_chance=percent / 100),
     )
     st.number_input(
-        "Least chance (%)",
+        "Chance to meet them, at least (%)",
         0,
         99,
         step=5,
-        width=150,
+        width=240,
         help="Keep only settings where one new cut is this likely to meet all limits.",
         **chance,
     )

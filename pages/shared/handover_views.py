@@ -14,7 +14,7 @@ from core.study.bundle import ENDING, bundled
 from core.study.study import Study
 from core.study.trials import Trial
 from core.wording import rounded
-from pages.shared.chosen import chosen_candidate
+from pages.shared.chosen import chosen_candidate, sheet_button
 from pages.shared.frame import plain
 from pages.shared.session import current, edit, save
 from pages.shared.widgets import fitted
@@ -100,14 +100,7 @@ def hand_over() -> None:
     if confirmed and st.toggle("Hand over the setting that was last confirmed", value=True):
         choice, at = front.only(confirmed), 0
     with st.container(horizontal=True):
-        st.download_button(
-            "Set-up sheet",
-            partial(setup_sheet, study, choice, at),
-            file_name(f"{study.name} set-up", "html"),
-            type="primary",
-            disabled=at is None,
-            **options,
-        )
+        sheet_button(study, choice, at)
         st.download_button(
             "Report",
             partial(report, study, choice, at, front),

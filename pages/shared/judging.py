@@ -1,5 +1,7 @@
 """Judging a cut that was just made, from its recording."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -14,6 +16,8 @@ from core.sensing.new_cut import Judgment, judge_cut
 from core.signals.importing import one_run
 from core.signals.sources import from_uploads
 from core.study.study import Study
+from core.wording import percent
+from pages.shared import goal_editors
 from pages.shared.frame import plain
 from pages.shared.sensor_views import learned
 from pages.shared.session import current, own
@@ -27,11 +31,16 @@ def new_cut() -> None:
     forecaster, cuts, point = forecaster_of(study), study.cuts, {}
     with st.container(horizontal=True):
         for column in cuts.varied:
-            key, label = own(f"new {column.header}"), plain(column.label)
+            label = plain(column.label)
+            options: dict[str, Any] = {
+                "key": own(f"new {column.header}"),
+                "persist_state": "session",
+                "width": 170,
+            }
             point[column.header] = (
-                st.selectbox(label, cuts.levels(column), None, key=key, width=180)
+                st.selectbox(label, cuts.levels(column), None, **options)
                 if column.category
-                else st.number_input(label, value=None, format="%g", key=key, width=180)
+                else st.number_input(label, value=None, format="%g", **options)
             )
     files = st.file_uploader(
         "Its recording, in one file or one for each sensor",
@@ -49,7 +58,10 @@ def new_cut() -> None:
     judgment = judge_cut(study, lesson, forecaster.encode(points), recording)
     if notice := f"{judgment.notice} {forecaster.cautions(points)[0]}".strip():
         st.warning(plain(notice))
-    _judgment(study, Problem(forecaster, study.goals.but(allowed={})), points, judgment)
+    if judgment.strange:
+        st.write(":orange-badge[Cannot judge] Check the file and the sensors, or measure the part.")
+    else:
+        _judgment(study, Problem(forecaster, study.goals.but(allowed={})), points, judgment)
 
 
 def _judgment(study: Study, problem: Problem, points: pd.DataFrame, judgment: Judgment) -> None:
@@ -60,10 +72,12 @@ def _judgment(study: Study, problem: Problem, points: pd.DataFrame, judgment: Ju
     for bound, met, chance in problem.check(points, judgment.forecasts):
         st.write(
             f"{':green-badge[Pass]' if met else ':red-badge[Fail]'} {plain(bound)} :gray[(chance"
-            f" that it holds: {chance:.0%})]"
+            f" that it holds: {percent(chance)})]"
         )
     if not problem.bounds:
-        st.caption("Set limits on Optimize to get a pass or a fail here.")
+        st.caption("Set a limit to get a pass or a fail.")
+    with st.container(horizontal=True):
+        goal_editors.limits(problem)
     limits = {
         r.header: [b.limit.value for b in problem.bounds if b.formula.label == r.label]
         for r in responses

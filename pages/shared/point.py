@@ -39,7 +39,7 @@ def sliders(forecaster: Forecaster) -> dict[Column, list[Value]]:
             st.select_slider(
                 plain(column.label), values, format_func=lambda value: figure(value, 6), **options
             )
-    st.toggle("Go past the tested ranges", key=own("wider"))
+    st.toggle("Go past the tested ranges", key=own("wider"), wrap=True)
     return sweeps
 
 

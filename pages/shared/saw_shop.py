@@ -7,9 +7,10 @@ import pandas as pd
 import streamlit as st
 
 from core.errors import InputError
+from core.export.template import blank_list
 from core.machining.sawing.advice import labeled, unit_of
 from core.machining.sawing.grades import families
-from core.machining.sawing.lists import answer_list, good_cuts
+from core.machining.sawing.lists import answer_list, good_cuts, warnings_in
 from core.machining.sawing.shop import GoodCut, OwnGrade, Shop, change_shop, load_shop
 from core.wording import counted
 from pages.shared.frame import plain
@@ -37,9 +38,9 @@ def _typed(label: str, quantity: str, shop: Shop, value: float | None = None) ->
 
 def cut_list() -> None:
     shop = load_shop()
-    if table := ask_table(f"A table with a row per bar: {_COLUMNS}"):
+    if table := ask_table(f"A table with a row per bar: {_COLUMNS}", "cut list"):
         answers = answer_list(table, shop, shop.inch)
-        bulleted([*table.notes, *answers["problem"].dropna()])
+        bulleted([*table.notes, *warnings_in(answers)])
         download(
             f"Settings for {counted(answers['problem'].isna().sum(), 'bar')}",
             lambda: answers,
@@ -55,6 +56,8 @@ def cut_list() -> None:
                 for name in answers.select_dtypes("float")
             },
         )
+    else:
+        download("Blank template", blank_list, "bars", of_study=False)
 
 
 def own_cuts() -> None:
@@ -76,7 +79,7 @@ def own_cuts() -> None:
                     cuts=[*now.cuts, GoodCut(bar=bar, speed=speed or 0, feed=feed or 0)]
                 )
             )
-    if table := ask_table(f"Or a table of them, with Speed, Feed, {_COLUMNS}"):
+    if table := ask_table(f"Or a table of them, with Speed, Feed, {_COLUMNS}", "good cuts"):
         cuts, problems = good_cuts(table, shop)
         bulleted([*table.notes, *problems])
         known = set(shop.cuts)

@@ -56,15 +56,24 @@ def learn() -> None:
             study.campaign.window,
             lambda now, s: now.but(campaign=now.campaign.but(window=s)),
         )
-        st.number_input("Window (s)", 0.05, 600.0, step=0.5, format="%g", width=160, **window)
+        st.number_input(
+            "Window (s)",
+            0.05,
+            600.0,
+            step=0.5,
+            format="%g",
+            width=160,
+            help="The cut is judged in pieces of this length.",
+            **window,
+        )
         raw = stored(
             "raw", study.campaign.raw, lambda now, on: now.but(campaign=now.campaign.but(raw=on))
         )
         st.toggle(
-            "Raw windows, as published",
+            "Learn from raw samples",
             help=(
-                "Far slower than the default, which gives the network each window's energy in"
-                " bands."
+                "As in the publication. Far slower than the default, which gives the network each"
+                " window's energy in frequency bands."
             ),
             **raw,
         )
@@ -72,8 +81,7 @@ def learn() -> None:
         for response in learnable(study):
             _verdict(lesson, response)
         st.caption(
-            "On settings that the models have not seen. Accuracy has the scores and the distilled"
-            " model, under Sensors."
+            "On settings that the models have not seen. Accuracy has the scores, under Sensors."
         )
         plot(charts.loss_curves(lesson.losses), "losses")
 

@@ -27,7 +27,13 @@ from pages.shared.frame import plain
 from pages.shared.session import current, own
 from pages.shared.waiting import progress_bar
 
-GRADE_COLORS = {Grade.GOOD: "green", Grade.ROUGH: "orange", Grade.NONE: "red"}
+_BADGES = {
+    Grade.GOOD: ":green-badge[Good]",
+    # "Rough" alone would read as a word on the surface.
+    Grade.ROUGH: ":orange-badge[Rough guide]",
+    Grade.NONE: ":red-badge[No better than the mean]",
+}
+_IN_VIEW, _MOST_MESSAGES = 4, 200
 
 
 def plot(chart: go.Figure, key: str) -> None:
@@ -74,13 +80,36 @@ def ask_tolerance(response: Column) -> float:
 
 
 def bulleted(messages: Sequence[str], box: Callable[[str], object] = st.warning) -> None:
-    if messages:
-        box("\n".join(f"- {plain(message)}" for message in messages[:20]))
+    """The first few messages, and the rest folded away."""
+    lines = [f"- {plain(message)}" for message in messages[:_MOST_MESSAGES]]
+    if lines:
+        box("\n".join(lines[:_IN_VIEW]))
+    if len(lines) > _IN_VIEW:
+        with st.expander(f"{len(messages) - _IN_VIEW:,} more", type="compact"):
+            st.write("\n".join(lines[_IN_VIEW:]))
 
 
-def ask_table(label: str, key: str | None = None) -> Table | None:
-    file = st.file_uploader(label, ENDINGS, key=key, max_upload_size=MOST_BYTES >> 20)
-    return read_table(Upload(file.name, file.getvalue())) if file else None
+def ask_table(label: str, key: str) -> Table | None:
+    """The table is read once, and kept while the user looks at another page."""
+    kept = f"{key} table"
+
+    def forget() -> None:
+        st.session_state.pop(kept, None)
+
+    file = st.file_uploader(
+        label,
+        ENDINGS,
+        key=key,
+        max_upload_size=MOST_BYTES >> 20,
+        on_change=forget,
+    )
+    if file and kept not in st.session_state:
+        with st.spinner("Reading the table…"):
+            st.session_state[kept] = read_table(Upload(file.name, file.getvalue()))
+    table: Table | None = st.session_state.get(kept)
+    if table and not file:
+        st.caption(plain(f"Still showing {table.upload.name}."))
+    return table
 
 
 def tabs(name: str, parts: dict[str, Callable[[], None]]) -> None:
@@ -94,7 +123,7 @@ def tabs(name: str, parts: dict[str, Callable[[], None]]) -> None:
 
 
 def grade_badge(grade: Grade) -> str:
-    return f":{GRADE_COLORS[grade]}-badge[{grade.capitalize()}]"
+    return _BADGES[grade]
 
 
 def range_metric(label: str, response: Column, forecast: Forecast, reason: str = "") -> None:

@@ -6,7 +6,7 @@ from core.models.sample import sample_of
 from core.study.columns import Role
 from core.validation.folds import ROWS, RUNS, SETTINGS, levels_to_hold_out, split
 from pages.shared import model_views, rival_views, sensor_views
-from pages.shared.frame import plain
+from pages.shared.frame import plain, script_of
 from pages.shared.session import begin, own
 from pages.shared.widgets import choose, fitted, grade_badge, tabs
 
@@ -22,6 +22,9 @@ with st.container(border=True, gap="xsmall", key="verdicts"):
         )
     for problem in forecaster.problems:
         st.write(f":gray-badge[No model] {plain(problem)}")
+    st.page_link(
+        script_of("optimize"), label="Find settings to run", icon=":material/arrow_forward:"
+    )
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     response = choose("Response", forecaster.responses, "response")

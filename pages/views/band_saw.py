@@ -47,7 +47,7 @@ def answer(bar: Bar, shop: Shop) -> None:
             " show how far they disagree."
         )
     )
-    left, right = st.columns([1.7, 1], gap="large")
+    left, right = st.container(key="stacked-saw").columns([1.7, 1], gap="large")
     with right:
         given = pd.DataFrame([bar.model_dump(exclude_none=True)]).rename(
             columns={name: f"{name} (mm)" for name in ("size", "wall", "height")}

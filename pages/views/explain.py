@@ -36,17 +36,14 @@ if fit.verdict.grade is Grade.NONE:
 
 def overall() -> None:
     st.write(
-        f"**{plain(effects.headline(fit, inputs))}** Each dot is a tested setting, placed by its"
-        " SHAP value."
+        f"**{plain(effects.headline(fit, inputs))}** Each dot is a tested setting, placed by what"
+        " that input adds to the prediction there (its SHAP value)."
     )
     plot(charts.beeswarm(*effects.overall(fit), inputs, response), "beeswarm")
     st.write("How far each input moves each response on average (mean absolute SHAP):")
-    plot(
-        charts.importances(
-            {r: effects.importance(forecaster.fit(r)) for r in forecaster.responses}, inputs
-        ),
-        "importance",
-    )
+    for row, some in enumerate(in_rows(forecaster.responses)):
+        sizes = {each: effects.importance(forecaster.fit(each)) for each in some}
+        plot(charts.importances(sizes, inputs), f"importance{row}")
 
 
 def which_point() -> Point | None:

@@ -31,7 +31,7 @@ def goals(problem: Problem) -> None:
     )
     with box:
         if box.open:
-            wanted, possible = st.columns(2, gap="large")
+            wanted, possible = st.container(key="stacked-goals").columns(2, gap="large")
             with wanted:
                 st.write("**What to trade**")
                 goal_editors.objectives(problem)
@@ -44,6 +44,7 @@ def goals(problem: Problem) -> None:
     with st.container(horizontal=True):
         machine_editor.conditions(problem)
         goal_editors.limits(problem)
+        goal_editors.least_chance(problem)
 
 
 @live

@@ -51,6 +51,7 @@ def profiler() -> None:
         st.button(
             "Pin as today's settings",
             icon=":material/push_pin:",
+            wrap=True,
             on_click=edit,
             args=(lambda study: study.but(baseline=point),),
         )

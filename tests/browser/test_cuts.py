@@ -82,6 +82,39 @@ def test_a_clicked_point_opens_in_what_if_and_explain(page, url):
     expect(page.get_by_test_id("stMetricValue").first).to_have_text(ra)
 
 
+def test_the_keyboard_alone_leads_from_a_table_to_the_sheet_of_another_setting(page, url, tmp_path):
+    def reach(target):
+        for _ in range(80):
+            page.keyboard.press("Tab")
+            if target.evaluate("element => element.contains(document.activeElement)"):
+                return
+        raise AssertionError(f"Tab never reaches {target}.")
+
+    page.set_viewport_size({"width": 820, "height": 1180})
+    bring(page, url, tmp_path, lathe().drop(columns=LIFE))
+    for name, role in ("see the accuracy", "button"), ("Find settings to run", "link"):
+        reach(page.get_by_role(role, name=name))
+        page.keyboard.press("Enter")
+        app.settle(page)
+    expect(page.get_by_test_id("stTopNavLink").filter(visible=True)).to_have_count(9)
+    reach(page.get_by_label("Ra (µm) at most"))
+    page.keyboard.type("1.5\n")
+    expect(card := page.locator(".st-key-chosen")).to_contain_text("Chance")
+    app.settle(page)
+    reach(page.get_by_test_id("stDataFrame").locator("canvas").first)
+    page.keyboard.press("ArrowDown", delay=200)
+    page.keyboard.press("Shift+Space", delay=200)
+    expect(card).to_contain_text("Your choice")
+    app.settle(page)
+    chosen = downloaded(page, "Chosen").iloc[0]
+    reach(card.get_by_role("button", name="Set-up sheet"))
+    with page.expect_download() as download:
+        page.keyboard.press("Enter")
+    sheet = download.value.path().read_text(encoding="utf-8")
+    assert not chosen["pick"]
+    assert f"{chosen['vc (m/min)']:g} m/min" in sheet and f"{chosen['ap (mm)']:g} mm" in sheet
+
+
 def test_goals_are_typed_and_limits_moved_by_keyboard(page, url, tmp_path):
     bring(page, url, tmp_path, lathe().drop(columns=LIFE))
     app.visit(page, "Optimize")

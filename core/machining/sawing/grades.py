@@ -33,6 +33,11 @@ _CHIPS = {
 # Bahco lists groups only. These placings are ours.
 _GROUPS = {"1045": "heat-treatable", "4140": "heat-treatable", "304": "easier stainless"}
 _ALSO = {
+    # The old British numbers (BS 970), as the nearest AISI grades.
+    "en8": "1040",
+    "en19": "4140",
+    "en24": "4340",
+    "en31": "52100",
     "mediumcarbon": "1045",
     "mildsteel": "1018",
     "s235": "A36",

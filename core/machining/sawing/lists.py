@@ -12,6 +12,7 @@ from core.readers.numbers import PLAIN
 from core.readers.table import Table
 from core.readers.units import known_unit, split_header
 from core.study.quantities import plain_words
+from core.wording import listed
 
 _HEADERS = {
     # These two match loosely: missing one would pass a hard bar as annealed, or a tube as solid.
@@ -162,6 +163,17 @@ def answer_list(table: Table, shop: Shop, inch: bool) -> pd.DataFrame:
     advice = labeled(advise(list(bars.values()), shop), inch).set_axis(list(bars))
     answers = advice.join(pd.Series(problems, name="problem", dtype="str"), how="outer")
     return table.cells.rename(columns={name: f"{name} given" for name in answers}).join(answers)
+
+
+def warnings_in(answers: pd.DataFrame) -> list[str]:
+    """The rows with no answer, then those whose answer goes beyond the charts."""
+    notes = answers["notes"].dropna()
+    beyond = notes[notes.str.contains("Extrapolated")]
+    alike = beyond.groupby(beyond, sort=False).groups
+    return [
+        *answers["problem"].dropna(),
+        *(f"Row {listed(rows)}: {note}" for note, rows in alike.items()),
+    ]
 
 
 def good_cuts(table: Table, shop: Shop) -> tuple[list[GoodCut], list[str]]:
