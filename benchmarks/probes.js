@@ -18,13 +18,16 @@ window.probes = {
     this.result = new Promise((resolve) => {
       addEventListener("click", () => {
         const began = performance.now();
-        let [last, ran] = [began, false];
-        const changes = new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => (last = performance.now()))));
+        let [last, ran, unpainted] = [began, false, 0];
+        const changes = new MutationObserver((records) => {
+          // A table adds its text for screen readers 300 ms after it has been painted.
+          if (records.every(({ target }) => target.closest("canvas"))) return;
+          [ran, unpainted] = [true, unpainted + 1];
+          requestAnimationFrame(() => setTimeout(() => ([last, unpainted] = [performance.now(), unpainted - 1])));
+        });
         changes.observe(document.querySelector("[data-testid=stMain]"), { childList: true, subtree: true });
         const timer = setInterval(() => {
-          const running = app.dataset.testScriptState !== "notRunning";
-          ran ||= running || last > began;
-          if (!ran || running || performance.now() - last < 700) return;
+          if (!ran || unpainted || app.dataset.testScriptState !== "notRunning" || performance.now() - last < 700) return;
           clearInterval(timer);
           changes.disconnect();
           resolve(last - began);

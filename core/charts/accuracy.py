@@ -1,11 +1,14 @@
 """Held-out predictions beside what was measured."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from core.arrays import spread_evenly
 from core.charts.figure import (
+    BAND,
     CUBE,
     LIMIT,
     MODEL,
@@ -13,15 +16,19 @@ from core.charts.figure import (
     NEUTRAL,
     REAL,
     SCALE,
+    Part,
     axis,
     chart,
     dots,
+    framed,
     line,
     text,
+    visible,
 )
 from core.study.columns import Column
 from core.validation.held_out import HeldOut
 
+_MOST_DOTS = 200
 HYPERPARAMETERS = {
     "cost": "C",
     "epsilon": "ε",
@@ -31,27 +38,28 @@ HYPERPARAMETERS = {
 }
 
 
-def _some(table: pd.DataFrame) -> pd.DataFrame:
-    return table.iloc[spread_evenly(len(table), MOST_POINTS)]
+def _stepped(values: "pd.Series[float]", color: str, width: float, **options: Any) -> Part:
+    """One outline for all cuts, which draws far faster than a bar for each."""
+    trace = line(values.index, values, color, width=width, **options)
+    trace["line"]["shape"] = "hvh"
+    return trace
 
 
 def parity(held: HeldOut, response: Column) -> go.Figure:
-    scored = _some(held.scored)
+    return against_actual(held.scored, response, "Predicted")
+
+
+def against_actual(scored: pd.DataFrame, response: Column, title: str) -> go.Figure:
+    scored = visible(scored, "actual", "predicted")
     both = scored[["actual", "predicted"]].to_numpy()
-    ends = [both.min(), both.max()]
-    return chart(
+    ends, rows = [both.min(), both.max()], [f"row {row}" for row in scored.index]
+    return framed(
         [
             line(ends, ends, NEUTRAL, "dash", hoverinfo="skip"),
-            dots(
-                scored["actual"],
-                scored["predicted"],
-                MODEL,
-                text=[f"row {row}" for row in scored.index],
-                hoverinfo="x+y+text",
-            ),
+            dots(scored["actual"], scored["predicted"], MODEL, text=rows, hoverinfo="x+y+text"),
         ],
         xaxis=axis(f"Actual {response.label}"),
-        yaxis=axis(f"Predicted {response.label}"),
+        yaxis=axis(f"{title} {response.label}"),
     )
 
 
@@ -66,7 +74,7 @@ def error_histogram(held: HeldOut, response: Column) -> go.Figure:
         "y": counts,
         "marker": {"color": MODEL},
     }
-    return chart(
+    return framed(
         [bars],
         bargap=0.05,
         xaxis=axis(f"Predicted minus actual {response.label}"),
@@ -75,8 +83,8 @@ def error_histogram(held: HeldOut, response: Column) -> go.Figure:
 
 
 def error_by_cut(held: HeldOut, response: Column, tolerance: float) -> go.Figure:
-    cuts = _some(held.cuts)
-    bars = {"type": "bar", "x": cuts.index, "y": cuts["mae"], "marker": {"color": MODEL}}
+    cuts = held.cuts.iloc[spread_evenly(len(held.cuts), MOST_POINTS)]
+    bars = _stepped(cuts["mae"], MODEL, 0, fill="tozeroy", fillcolor=MODEL)
     limit = line(
         [cuts.index[0], cuts.index[-1]],
         [tolerance] * 2,
@@ -85,7 +93,7 @@ def error_by_cut(held: HeldOut, response: Column, tolerance: float) -> go.Figure
         name="Tolerance",
         showlegend=True,
     )
-    return chart(
+    return framed(
         [bars | {"showlegend": False}, limit],
         showlegend=True,
         xaxis=axis("Cut, by its first row in the file"),
@@ -94,24 +102,15 @@ def error_by_cut(held: HeldOut, response: Column, tolerance: float) -> go.Figure
 
 
 def by_sample(held: HeldOut, response: Column) -> go.Figure:
-    cuts = _some(held.cuts)
-    ranges = {
-        "array": cuts["high"] - cuts["value"],
-        "arrayminus": cuts["value"] - cuts["low"],
-        "width": 0,
-        "thickness": 1,
-    }
-    return chart(
+    cuts = held.cuts.iloc[spread_evenly(len(held.cuts), MOST_POINTS)]
+    return framed(
         [
-            dots(
-                cuts.index,
-                cuts["value"],
-                MODEL,
-                5,
-                name="Predicted, with its 90 % range",
-                error_y=ranges,
-            ),
-            dots(cuts.index, cuts["actual"], REAL, 6, name="Actual"),
+            _stepped(cuts["low"], BAND, 0, showlegend=False),
+            _stepped(cuts["high"], BAND, 0, name="90 % range", fill="tonexty", fillcolor=BAND),
+            _stepped(cuts["value"], MODEL, 1, name="Predicted"),
+            dots(cuts.index, cuts["actual"], REAL, 5, name="Actual")
+            if len(cuts) <= _MOST_DOTS
+            else _stepped(cuts["actual"], REAL, 1, name="Actual"),
         ],
         showlegend=True,
         xaxis=axis(

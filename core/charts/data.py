@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from core.arrays import spread_evenly
 from core.charts.figure import (
     CUBE,
+    MARGIN,
     MOST_POINTS,
     REAL,
     SCALE,
@@ -13,46 +14,47 @@ from core.charts.figure import (
     axis,
     chart,
     dots,
+    framed,
     panels,
     shown,
     text,
+    visible,
 )
 from core.study.columns import Column, Role
 from core.study.cuts import Cuts
 
 
-def _rows(cuts: Cuts, response: Column) -> pd.DataFrame:
-    rows = cuts.used.dropna(subset=response.header)
-    return rows.iloc[spread_evenly(len(rows), MOST_POINTS)]
+def _cuts(rows: pd.DataFrame, x: str, response: Column) -> Part:
+    rows = visible(rows.dropna(subset=response.header), x, response.header)
+    words = [f"row {row}" for row in rows.index]
+    return dots(rows[x], rows[response.header], REAL, text=words, hoverinfo="x+y+text", opacity=0.6)
 
 
 def against_inputs(cuts: Cuts, response: Column, inputs: list[Column]) -> go.Figure:
-    rows = _rows(cuts, response)
-    hover: Part = {
-        "text": [f"row {row}" for row in rows.index],
-        "hoverinfo": "x+y+text",
-        "opacity": 0.6,
-    }
-    cells = [[dots(rows[c.header], rows[response.header], REAL, **hover)] for c in inputs]
-    return panels([cells], [axis(c.label) for c in inputs], [axis(response.label)], height=300)
+    return panels(
+        [[[_cuts(cuts.used, column.header, response)] for column in inputs]],
+        [axis(column.label, automargin=column.category) for column in inputs],
+        [axis(response.label, automargin=False)],
+        height=300,
+        margin=MARGIN,
+    )
 
 
 def against_order(cuts: Cuts, response: Column) -> go.Figure:
     """In the order of the run numbers, or of the file where runs are not numbered."""
-    rows = _rows(cuts, response)
     run = next((c for c in cuts.having(Role.RUN) if not c.category), None)
-    order = rows[run.header] if run else rows.index
-    title = f"Run order ({run.name if run else 'row in the file'})"
-    return chart(
-        [dots(order, rows[response.header], REAL, opacity=0.6)],
-        260,
-        xaxis=axis(title),
+    order = cuts.used[run.header] if run else cuts.used.index.astype(float)
+    return framed(
+        [_cuts(cuts.used.assign(**{" order": order}), " order", response)],
+        xaxis=axis(f"Run order ({run.name if run else 'row in the file'})"),
         yaxis=axis(response.label),
+        height=260,
     )
 
 
 def in_3d(cuts: Cuts, response: Column, x: Column, y: Column) -> go.Figure:
-    rows = _rows(cuts, response)
+    rows = cuts.used.dropna(subset=response.header)
+    rows = rows.iloc[spread_evenly(len(rows), MOST_POINTS)]
     values = rows[response.header]
     points = dots(rows[x.header], rows[y.header], values, 4, marker={"colorscale": SCALE})
     scene = {

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
+import pandas as pd
 import plotly.graph_objects as go
 
 T = TypeVar("T")
@@ -19,15 +20,18 @@ REAL = "#e69f00"
 LIMIT = "#d55e00"
 CHOSEN = "#009e73"
 NEUTRAL = "#8c939d"
+FAINT = "rgba(140, 147, 157, 0.3)"
 RAISES, LOWERS = "#cc79a7", "#7a6bd0"
 SERIES = ("#2b8cd8", "#cc79a7", "#7a6bd0", "#56b4e9", "#a6761d", "#8c939d")
 SCALE = [[0, "#4a68b8"], [0.35, "#21918c"], [0.7, "#5ec962"], [1, "#e2d31b"]]
 """Like Viridis, without the ends that vanish on black and on white."""
 STILL = {"fixedrange": True, "automargin": False}
 """For an axis that follows a control: fitting the margins makes Plotly draw everything twice."""
+MARGIN = {"l": 60, "r": 10, "t": 35, "b": 45}
 CUBE = {"aspectmode": "cube", "camera": {"eye": {"x": 1.6, "y": 1.6, "z": 0.9}}}
 """A 3D scene, seen from far enough for its axis titles to fit."""
 MOST_POINTS = 3000
+_FEW_DOTS, _CELLS = 300, 28
 
 
 def text(words: object) -> str:
@@ -39,6 +43,17 @@ def shown(values: Any) -> Any:
     """A column of numbers as it is, and one of categories as text."""
     values = list(values) if not hasattr(values, "dtype") else values
     return [text(value) for value in values] if isinstance(next(iter(values), 0), str) else values
+
+
+def visible(rows: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
+    """Of many rows, one for each patch of the plot. Unlike a random share, that keeps outliers."""
+    if len(rows) <= _FEW_DOTS:
+        return rows
+    patches = {
+        name: pd.cut(cells, _CELLS, labels=False) if cells.dtype.kind == "f" else cells
+        for name, cells in {"x": rows[x], "y": rows[y]}.items()
+    }
+    return rows[~pd.DataFrame(patches).duplicated().to_numpy()]
 
 
 def axis(title: str, **options: Any) -> Part:
@@ -60,8 +75,8 @@ def dots(x: Any, y: Any, color: Any, size: float = 7, **options: Any) -> Part:
     } | options
 
 
-def line(x: Any, y: Any, color: str, dash: str = "solid", **options: Any) -> Part:
-    style = {"color": color, "dash": dash, "width": 2}
+def line(x: Any, y: Any, color: str, dash: str = "solid", width: float = 2, **options: Any) -> Part:
+    style = {"color": color, "dash": dash, "width": width}
     return {
         "type": "scatter",
         "mode": "lines",
@@ -86,6 +101,12 @@ def chart(traces: Sequence[Part], height: int = 340, **layout: Any) -> go.Figure
     }
     # Plotly's checks take longer than the predictions; the tests run them instead.
     return go.Figure({"data": list(traces), "layout": usual | layout}, _validate=False)
+
+
+def framed(traces: Sequence[Part], xaxis: Part, yaxis: Part, **layout: Any) -> go.Figure:
+    """A chart with set margins, as fitting them makes Plotly draw everything twice."""
+    fixed = {"automargin": False}
+    return chart(traces, xaxis=xaxis | fixed, yaxis=yaxis | fixed, margin=MARGIN, **layout)
 
 
 def in_rows(items: Sequence[T], most: int = 5) -> list[list[T]]:

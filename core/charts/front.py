@@ -9,21 +9,23 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy.special import ndtri
 
-from core.arrays import Floats, Ints, spread_evenly
+from core.arrays import Floats, spread_evenly
 from core.charts import figure as style
 from core.charts.figure import (
     CHOSEN,
+    FAINT,
     FEASIBLE,
     LIMIT,
     MODEL,
     NEUTRAL,
     REAL,
-    SCALE,
+    Part,
     axis,
     chart,
     dots,
     line,
     panels,
+    shaded,
     shown,
     text,
 )
@@ -31,6 +33,9 @@ from core.optimize.front import Front
 from core.optimize.problem import Axis, responses_in
 from core.study.columns import Column, Role, Value
 from core.study.formula import Formula
+from core.wording import amount
+
+_FEW_LEVELS = 12
 
 
 def searched(front: Front) -> list[Column]:
@@ -126,23 +131,18 @@ def plot_data(
     }
 
 
-def _layers(front: Front, most: int, chosen: int | None) -> dict[str, tuple[Ints, str, int]]:
-    some = spread_evenly(len(front.candidates), most)
-    return {
-        "Candidates": (some[~front.feasible[some]], NEUTRAL, 3),
-        "Meet the limits": (some[front.feasible[some]], FEASIBLE, 4),
-        "Front": (front.members[spread_evenly(len(front.members), 300)], MODEL, 6),
-        "Chosen": (np.array([] if chosen is None else [chosen], dtype=int), CHOSEN, 12),
-    }
-
-
 def overview(front: Front, chosen: Mapping[str, float] | None) -> go.Figure:
     """The draggable plot, standing still."""
     y, x, *_ = [each.formula for each in plot_axes(front).values()] * 2
     xs, ys = x(front.values), y(front.values)
+    some = spread_evenly(len(front.candidates), 2500)
+    layers = {
+        "Candidates": (some[~front.feasible[some]], NEUTRAL, 3),
+        "Meet the limits": (some[front.feasible[some]], FEASIBLE, 4),
+        "Front": (front.members[spread_evenly(len(front.members), 300)], MODEL, 6),
+    }
     traces = [
-        dots(xs[among], ys[among], color, size, name=name)
-        for name, (among, color, size) in _layers(front, 2500, None).items()
+        dots(xs[at], ys[at], color, size, name=name) for name, (at, color, size) in layers.items()
     ]
     traces.append(
         dots(
@@ -199,57 +199,95 @@ def window(
     )
 
 
+def _reach(x: Floats, y: Floats, color: str) -> Part:
+    """From the lowest to the highest y at each x. Thousands of dots would take a second to draw."""
+    ends = pd.Series(y).groupby(x).agg(["min", "max"])
+    if len(ends) > _FEW_LEVELS and ends.index.dtype.kind == "f":
+        outline = np.r_[ends.index, ends.index[::-1]], np.r_[ends["min"], ends["max"][::-1]]
+        return shaded(*outline) | {"fillcolor": color}
+    bars = {
+        "type": "bar",
+        "x": shown(ends.index),
+        "base": ends["min"],
+        "y": ends["max"] - ends["min"],
+    }
+    return bars | {"marker": {"color": color}, "hoverinfo": "skip"}
+
+
 def against_settings(front: Front, settings: Sequence[Column], chosen: int | None) -> go.Figure:
-    layers = _layers(front, 500, chosen)
-    objectives = [each.formula(front.values) for each in front.problem.axes]
+    members = front.members[spread_evenly(len(front.members), 40)]
+    picked = [] if chosen is None else [chosen]
+
+    def panel(x: Floats, y: Floats, first: bool) -> list[Part]:
+        layers = {
+            "Candidates": _reach(x, y, FAINT),
+            "Meet the limits": _reach(x[front.feasible], y[front.feasible], FEASIBLE),
+            "Front": dots(x[members], y[members], MODEL, 6),
+            "Chosen": dots(x[picked], y[picked], CHOSEN, 12),
+        }
+        return [layer | {"name": name, "showlegend": first} for name, layer in layers.items()]
+
+    axes = front.problem.axes
     cells = [
         [
-            [
-                dots(
-                    front.values[column.header][among],
-                    values[among],
-                    color,
-                    size,
-                    name=name,
-                    showlegend=not (row or at),
-                )
-                for name, (among, color, size) in layers.items()
-            ]
+            panel(front.values[column.header], each.formula(front.values), row == at == 0)
             for at, column in enumerate(settings)
         ]
-        for row, values in enumerate(objectives)
+        for row, each in enumerate(axes)
     ]
-    ys = [axis(each.formula.label) for each in front.problem.axes]
     return panels(
         cells,
-        [axis(column.label) for column in settings],
-        ys,
+        [axis(column.label, automargin=False) for column in settings],
+        [axis(each.formula.label, automargin=False) for each in axes],
+        barmode="overlay",
+        bargap=0.6,
         showlegend=True,
-        legend={"orientation": "h", "y": -0.2 / len(ys)},
-        height=130 + 210 * len(ys),
+        legend={"orientation": "h", "y": -0.2 / len(axes)},
+        margin={"l": 70, "r": 10, "t": 55, "b": 75, "autoexpand": False},
+        height=150 + 200 * len(axes),
     )
 
 
-def parallel(front: Front) -> go.Figure:
-    """Every member of the front as a line through its settings and objectives."""
-    dimensions: list[dict[str, Any]] = []
-    for column in searched(front):
-        values = front.values[column.header][front.members]
-        dimensions.append({"label": text(column.label), "values": values})
-        if column.category:
-            levels, codes = np.unique(values, return_inverse=True)
-            dimensions[-1] |= {
-                "values": codes,
-                "tickvals": list(range(len(levels))),
-                "ticktext": list(map(text, levels)),
-            }
-    objectives = [
-        {"label": text(a.formula.label), "values": a.formula(front.values)[front.members]}
-        for a in front.problem.axes
+def parallel(front: Front, chosen: int | None) -> go.Figure:
+    """Members of the front, each as a line through its settings and objectives.
+
+    Plain lines, as Plotly's own kind needs WebGL and takes seconds on a remote desktop.
+    """
+    shown_members = front.members[spread_evenly(len(front.members), 150)]
+    among = np.r_[shown_members, np.array([] if chosen is None else [chosen], dtype=int)]
+    columns = {c.label: front.values[c.header][among] for c in searched(front)}
+    columns |= {a.formula.label: a.formula(front.values)[among] for a in front.problem.axes}
+    heights, ticks = [], []
+    for at, values in enumerate(columns.values()):
+        levels, codes = np.unique(values, return_inverse=True)
+        is_number = levels.dtype.kind == "f"
+        places = levels if is_number else np.arange(len(levels))
+        shares = (places - places[0]) / (np.ptp(places) or 1)
+        heights.append(shares[codes])
+        marked = np.unique([0, len(levels) - 1]) if is_number else places
+        ticks += [(at, shares[each], text(amount(levels.item(each)))) for each in marked.tolist()]
+    # A row for each line, and a gap after it.
+    ys = np.column_stack([*heights, np.full(len(among), np.nan)])
+    xs, count = np.tile(np.arange(ys.shape[1]), (len(ys), 1)), len(shown_members)
+    x, y, words = zip(*ticks, strict=True)
+    traces = [
+        line(xs[:count].ravel(), ys[:count].ravel(), MODEL, width=1, opacity=0.3, name="Front"),
+        line(xs[count:].ravel(), ys[count:].ravel(), CHOSEN, width=4, name="Chosen"),
+        dots(
+            x,
+            y,
+            NEUTRAL,
+            5,
+            mode="markers+text",
+            text=words,
+            showlegend=False,
+            cliponaxis=False,
+            textposition=["top center" if each else "bottom center" for each in y],
+        ),
     ]
-    lines = {
-        "type": "parcoords",
-        "dimensions": dimensions + objectives,
-        "line": {"color": objectives[0]["values"], "colorscale": SCALE},
-    }
-    return chart([lines], 440, margin={"l": 80, "r": 80, "t": 60, "b": 30})
+    names = axis(
+        "", tickvals=list(range(len(columns))), ticktext=list(map(text, columns)), showgrid=True
+    )
+    return chart(
+        traces, 440, showlegend=True, hovermode=False, xaxis=names, yaxis={"visible": False}
+    )

@@ -7,19 +7,17 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy import fft
 
-from core.arrays import Floats, Ints, spread_evenly
+from core.arrays import Floats, Ints
 from core.charts.figure import (
     BAND,
     LIMIT,
     MODEL,
-    MOST_POINTS,
     NEUTRAL,
     SCALE,
     SERIES,
     Part,
     axis,
     chart,
-    dots,
     line,
     panels,
     shaded,
@@ -72,10 +70,6 @@ def _stacked(
     ]
 
 
-def _thin(x: Floats, y: Floats, style: Part) -> Part:
-    return line(x, y, **style) | {"line": {"color": style["color"], "width": 1}}
-
-
 def waveform(
     recordings: Mapping[str, Recording], names: Sequence[str], span: tuple[float, float]
 ) -> go.Figure:
@@ -85,7 +79,7 @@ def waveform(
         for channel, _, style in row:
             values, rate = during(channel, span), channel.rate or 1
             at = envelope(values)
-            traces.append(_thin((round(span[0] * rate) + at) / rate, values[at], style))
+            traces.append(line((round(span[0] * rate) + at) / rate, values[at], width=1, **style))
         cells.append([traces])
     first, (start, end) = rows[0][0][0], next(iter(recordings.values())).cut.steady
     steady = {
@@ -139,7 +133,7 @@ def spectrum(recordings: Mapping[str, Recording], names: Sequence[str]) -> go.Fi
         cells.append(
             [
                 [
-                    _thin(hertz, np.sqrt((amplitudes**2).mean(axis=0)), style)
+                    line(hertz, np.sqrt((amplitudes**2).mean(axis=0)), width=1, **style)
                     for (_, hertz, amplitudes), style in spectra
                 ]
             ]
@@ -190,20 +184,6 @@ def loss_curves(losses: pd.DataFrame) -> go.Figure:
         showlegend=True,
         xaxis=axis("Epoch"),
         yaxis=axis("Standardized MSE", rangemode="tozero"),
-    )
-
-
-def window_parity(windows: pd.DataFrame, response: Column) -> go.Figure:
-    some = windows.iloc[spread_evenly(len(windows), MOST_POINTS)]
-    ends = [some.to_numpy().min(), some.to_numpy().max()]
-    traces = [
-        line(ends, ends, NEUTRAL, "dash"),
-        dots(some["actual"], some["predicted"], MODEL, 4, opacity=0.5),
-    ]
-    return chart(
-        traces,
-        xaxis=axis(f"Actual {response.label}"),
-        yaxis=axis(f"Predicted from one window, {response.label}"),
     )
 
 

@@ -1,5 +1,7 @@
 """The entry point of `cutfront`. Each command loads only what it needs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -21,6 +23,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     if address := getattr(args, "dask", None):
         os.environ["CUTFRONT_DASK"] = address
+    if args.command != "serve":
+        # Searching the libraries' objects for garbage would take a quarter of a command's time.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     try:
         module = import_module(f"core.cli.{_MODULES.get(args.command, 'commands')}")
         getattr(module, args.command.replace("import", "import_"))(args)

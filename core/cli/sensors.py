@@ -14,8 +14,8 @@ from core.forecaster import Forecaster
 from core.models.model import Forecast
 from core.predictions import predictions
 from core.readers.recordings.channel import Channel
-from core.readers.recordings.formats import READERS, ending
-from core.readers.upload import ENDINGS
+from core.readers.recordings.formats import READERS, ending, read_recording
+from core.readers.upload import ENDINGS, MOST_BYTES
 from core.sensing.lesson import learnable, lesson_of
 from core.sensing.new_cut import judge_cut
 from core.signals.importing import filled, one_run
@@ -26,6 +26,8 @@ from core.study.columns import Role
 from core.study.quantities import plain_words, recognize
 from core.study.study import Study
 from core.wording import amount
+
+_ENOUGH_TO_TELL = 2**21
 
 
 def as_recording(args: Namespace) -> list[Channel] | None:
@@ -40,10 +42,15 @@ def as_recording(args: Namespace) -> list[Channel] | None:
     if args.kind or kind not in (*ENDINGS, ""):
         return from_disk(path)[0].read()
     try:
-        channels = from_disk(path)[0].read() if kind in READERS else []
-    except InputError:
+        # The start of a text file tells its kind, which spares reading a large table twice.
+        with path.open("rb") as file:
+            start = file.read(MOST_BYTES if kind in ("xls", "xlsx") else _ENOUGH_TO_TELL)
+        channels = read_recording(path.name, start)
+    except (InputError, OSError):
         return None
-    return channels if channels and _are_signals(channels) else None
+    if not _are_signals(channels):
+        return None
+    return channels if len(start) == path.stat().st_size else from_disk(path)[0].read()
 
 
 def _are_signals(channels: list[Channel]) -> bool:

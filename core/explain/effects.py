@@ -28,7 +28,7 @@ def overall(fit: Fit) -> tuple[Floats, Shapley]:
     """The tested settings, or as many as can be explained at once, with their Shapley values."""
     settings, count = fit.sample.settings, len(fit.sample.inputs)
     points = settings[
-        spread_evenly(len(settings), 300 if count <= 5 else 100 if count < MOST_FOR_EXACT else 40)
+        spread_evenly(len(settings), 150 if count <= 5 else 100 if count < MOST_FOR_EXACT else 40)
     ]
     return points, cached(("shapley", *fit.key), lambda: explain(fit, points))
 

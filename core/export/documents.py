@@ -1,12 +1,14 @@
 """The set-up sheet and the report: HTML files that need nothing else to open or print."""
 
 from datetime import date
+from functools import cache
 from typing import Any
 
 import jinja2
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.io import templates, to_html
 from plotly.offline import get_plotlyjs
 
 from core.charts import accuracy, data, explain
@@ -102,10 +104,15 @@ def setup_sheet(study: Study, front: Front, at: int | None) -> bytes:
 
 
 def _html(chart: go.Figure) -> str:
-    chart = go.Figure(chart).update_layout(template="plotly_white")
-    return str(
-        chart.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False})
-    )
+    parts = chart.to_dict()
+    parts["layout"]["template"] = _white()
+    config = {"displayModeBar": False}
+    return str(to_html(parts, config, include_plotlyjs=False, full_html=False, validate=False))
+
+
+@cache
+def _white() -> object:
+    return templates["plotly_white"].to_plotly_json()
 
 
 def _rows(table: pd.DataFrame) -> dict[str, Any]:

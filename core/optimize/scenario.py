@@ -1,6 +1,7 @@
 """One setting as the shop sees it: in machine terms, and against today's."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -81,6 +82,7 @@ def _change(before: float, after: float, words: tuple[str, str]) -> str:
     return f"{abs(share):.0%} {words[int(share > 0)]}" if abs(share) >= 0.005 else ""
 
 
+@lru_cache(maxsize=8)
 def process_window(front: Front, at: int, across: Column, up: Column) -> pd.DataFrame:
     """The chance of meeting all limits over two settings, with the others as at one candidate.
 

@@ -18,6 +18,8 @@ from core.readers.upload import (
 )
 from core.readers.workbook import DAMAGE, sheet_grid
 
+_HEAD = 2**20
+
 
 def read_grid(upload: Upload, most_rows: int = MOST_ROWS) -> Grid:
     """One list of cells for each row of the file, blank rows included."""
@@ -51,13 +53,19 @@ def _text_grid(upload: Upload, most_rows: int) -> Grid:
     end = len(upload.content.rstrip(b",;\t\r\n \0"))
     lines = max(upload.content.count(mark, 0, end) for mark in (b"\n", b"\r"))
     check_shape(upload.name, lines, 0, most_rows)
+    # Separators are the same in any code page, so a wide table is refused before it is decoded.
+    if len(upload.content) > _HEAD:
+        _rows(upload.name, upload.content[:_HEAD].decode("latin-1").replace("\0", ""), lines)
     text = decode(upload)
-    text = text[: len(text.rstrip(",;\t\r\n ")) + MOST_COLUMNS]
+    return _rows(upload.name, text[: len(text.rstrip(",;\t\r\n ")) + MOST_COLUMNS], lines)
+
+
+def _rows(name: str, text: str, lines: int) -> Grid:
     grid, widest = [], 0
     for row in split_rows(text, separator_of(text)):
         if len(row) > MOST_COLUMNS and not any(row[MOST_COLUMNS:]):
             del row[MOST_COLUMNS:]
         if len(row) > widest and any(row[widest:]):
-            check_shape(upload.name, lines, widest := len(row), most_rows)
+            check_shape(name, lines, widest := len(row), lines)
         grid.append(row)
     return grid

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from python_calamine import CalamineError, CalamineWorkbook
 
 from core.errors import InputError
-from core.readers.upload import MOST_COLUMNS, Grid, Upload, check_shape, unreadable
+from core.readers.upload import MOST_COLUMNS, MOST_ROWS, Grid, Upload, check_shape, unreadable
 from core.wording import listed
 
 MOST_UNPACKED_BYTES = 500 * 2**20
@@ -49,7 +49,7 @@ def sheet_grid(upload: Upload, most_rows: int) -> Grid:
             f'{upload.name} has no sheet "{upload.sheet}". '
             f"Choose {listed(book.sheet_names, last='or')}."
         )
-    check_shape(upload.name, *_reach(upload, name), most_rows)
+    _check_reach(upload, name, most_rows)
     # The library knows no merged cells in OpenDocument, whose first part is its mimetype.
     sheet = book.get_sheet_by_name(name, load_merged_cells=upload.content[30:38] != b"mimetype")
     check_shape(upload.name, *(sheet.end or (0, 0)), most_rows)
@@ -67,19 +67,19 @@ def _text(cell: object) -> str:
     return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
 
 
-def _reach(upload: Upload, sheet: str) -> tuple[int, int]:
-    """About how far an .xlsx sheet's values reach, in rows and columns; else no distance.
+def _check_reach(upload: Upload, sheet: str, most_rows: int) -> None:
+    """Refuse an .xlsx sheet whose values reach too far, before it is loaded.
 
     The library sets memory aside for every cell up to the farthest, however few are filled.
     """
     if not upload.content.startswith(b"PK"):
-        return 0, 0
+        return
     archive = zipfile.ZipFile(io.BytesIO(upload.content))
     try:
         part = archive.open(_part_of(archive, sheet))
     except (KeyError, ElementTree.ParseError):
-        return 0, 0
-    rows = columns = 0
+        return
+    rows = columns = filled = 0
     chunk = part.read(2**20)
     # The stated end counts cells that are only formatted too, so it cannot refuse a sheet.
     if (
@@ -87,13 +87,15 @@ def _reach(upload: Upload, sheet: str) -> tuple[int, int]:
         and int(end[2]) < 10**5
         and _column(end[1]) <= MOST_COLUMNS
     ):
-        return 0, 0
+        return
     while chunk:
         last = _ROW.match(chunk, max(0, chunk.rfind(b"<c ", 0, max(0, chunk.rfind(b"</c>")))))
         rows = max(rows, int(last[1]) - 1 if last else 0)
         columns = max(columns, 0, *map(_column, set(_FAR_COLUMN.findall(chunk))))
+        filled += chunk.count(b"</c>")
+        # Only a sheet that is full all the way down gets a recording's further rows.
+        check_shape(upload.name, rows, columns, most_rows if filled >= rows else MOST_ROWS)
         chunk = part.read(2**20)
-    return rows, columns
 
 
 def _part_of(archive: zipfile.ZipFile, sheet: str) -> str:

@@ -43,7 +43,9 @@ def front_views(front: Front) -> None:
     if len(settings) > 1 and front.problem.bounds:
         parts["Process window"] = lambda: _window(front, settings)
     if len(front.problem.axes) > 2 and len(front.members):
-        parts["All objectives at once"] = lambda: plot(charts.parallel(front), "parallel")
+        parts["All objectives at once"] = lambda: plot(
+            charts.parallel(front, chosen_candidate(front)), "parallel"
+        )
     tabs("optimize tabs", parts)
 
 

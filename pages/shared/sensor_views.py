@@ -142,6 +142,7 @@ def _table(study: Study, lesson: Lesson, response: Column) -> None:
     with left:
         plot(accuracy.parity(held[shown], response), "sensor parity")
     with middle:
-        plot(charts.window_parity(lesson.by_window(shown, response), response), "window parity")
+        windows = lesson.by_window(shown, response)
+        plot(accuracy.against_actual(windows, response, "One window's"), "window parity")
     with right:
         plot(accuracy.error_by_cut(held[shown], response, tolerance), "sensor errors")
