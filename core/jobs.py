@@ -77,7 +77,9 @@ def _follow(job: Job, work: bytes) -> None:
         return
     job.began = time.monotonic()
     command = [sys.executable, "-m", "core.worker"]
-    environment = os.environ | {"CUTFRONT_HOME": str(home())}
+    # Low priority alone does not do: PyTorch's threads spin while they wait for each other.
+    threads = max(1, (os.cpu_count() or 1) - 1)
+    environment = os.environ | {"CUTFRONT_HOME": str(home()), "OMP_NUM_THREADS": str(threads)}
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=ROOT, env=environment
     ) as worker:

@@ -5,15 +5,24 @@ import os
 import pickle
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 from core import cache, progress
 from core.errors import InputError
 from core.files import saving
 
 
-def main() -> None:
+def _give_way() -> None:
     if sys.platform != "win32":
         os.nice(19)
+        # Linux first shares the cores evenly among sessions, whatever their processes' priority.
+        with suppress(OSError):
+            os.setsid()
+            Path("/proc/self/autogroup").write_text("19")
+
+
+def main() -> None:
+    _give_way()
     # What libraries print must not mix with the messages.
     with suppress(BrokenPipeError, KeyboardInterrupt), os.fdopen(os.dup(1), "w") as server:
         os.dup2(2, 1)

@@ -18,6 +18,7 @@ from core.charts.figure import (
     Part,
     axis,
     chart,
+    framed,
     line,
     panels,
     shaded,
@@ -178,12 +179,12 @@ def loss_curves(losses: pd.DataFrame) -> go.Figure:
         for at, (fold, rows) in enumerate(losses.groupby("fold", sort=False))
         for kind, color in (("training", NEUTRAL), ("held out", MODEL))
     ]
-    return chart(
+    return framed(
         curves,
-        300,
+        axis("Pass over the recordings (epoch)"),
+        axis("Error (standardized MSE)", rangemode="tozero"),
+        height=300,
         showlegend=True,
-        xaxis=axis("Epoch"),
-        yaxis=axis("Standardized MSE", rangemode="tozero"),
     )
 
 

@@ -46,7 +46,7 @@ def job_button(
         st.button(label, type="primary", on_click=jobs.start, args=(key, steps, work))
 
 
-@st.fragment(run_every=1)
+@st.fragment(run_every=2)
 def _job_progress(key: Hashable, show_log: ShowLog | None) -> None:
     if not (job := jobs.peek(key)):
         st.rerun()
