@@ -69,10 +69,8 @@ class Shop:
         self.all = self.truth(self.pool)
         self.noise, self.random = 0.03 * np.ptp(self.all, axis=0), np.random.default_rng(self.seed)
         self.reference = np.asarray(REFERENCES[self.name], dtype=float)
-        self.xs, self.ys = (
-            [f"x{at + 1}" for at in range(self.inputs)],
-            [f"y{at + 1}" for at in range(len(self.noise))],
-        )
+        self.xs = [f"x{at + 1}" for at in range(self.inputs)]
+        self.ys = [f"y{at + 1}" for at in range(len(self.noise))]
         self.goals = Goals(
             objectives=[Objective(formula=y) for y in self.ys],
             allowed=dict.fromkeys(self.xs, Span(low=0, high=1, step=STEP)),

@@ -51,10 +51,8 @@ def plain_nsga2(problem, space):
         def _evaluate(self, x, out):
             positions = x.round().astype(np.intp)
             judged = judge(problem, Candidates(space, positions))
-            out["F"], out["G"] = (
-                judged.costs,
-                1.0 * ~(judged.feasible & runnable(problem, space, positions)),
-            )
+            out["F"] = judged.costs
+            out["G"] = 1.0 * ~(judged.feasible & runnable(problem, space, positions))
 
     plain = Plain(
         len(space.sizes), len(problem.axes), n_ieq_constr=1, xl=-0.49, xu=space.sizes - 0.51
@@ -142,10 +140,8 @@ def main():
     fitting("100 simulated settings, 3 responses", simulated)
     fitting("51CrV4", example.cuts)
     fitting("H13 Exp1, Ra", h13("Exp1"))
-    rate, life = (
-        Objective(formula="Removal rate", aim="maximize"),
-        Objective(formula=LIFE, aim="maximize"),
-    )
+    rate = Objective(formula="Removal rate", aim="maximize")
+    life = Objective(formula=LIFE, aim="maximize")
     front("51CrV4", example.cuts, example.goals)
     stress = Limit(formula="abs(sL)", side="<=", value=60)
     front(

@@ -111,10 +111,8 @@ class Forecaster:
 
     def fit(self, response: Column) -> Fit:
         if response.header not in self._fits:
-            name, sample = (
-                self._study.models.get(response.header, DEFAULT),
-                sample_of(self.cuts, response),
-            )
+            name = self._study.models.get(response.header, DEFAULT)
+            sample = sample_of(self.cuts, response)
             self._fits[response.header] = (
                 DistilledFit(
                     response, Recipe(DISTILLED, TITLES[DISTILLED], default), sample, self._study

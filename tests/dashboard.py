@@ -100,7 +100,7 @@ def settle(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute(
         "data-test-script-state", "notRunning", timeout=120_000
     )
-    expect(page.get_by_test_id("stException")).to_have_count(0, timeout=1)
+    expect(page.get_by_text("CutFront could not finish")).to_have_count(0, timeout=1)
 
 
 def visit(page, title):

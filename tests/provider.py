@@ -30,11 +30,9 @@ def application(issuer):
     async def authorize(request):
         if request.method == "GET":
             return HTMLResponse(FORM)
-        asked, email, code = (
-            request.query_params,
-            (await request.form())["sub"],
-            secrets.token_hex(),
-        )
+        asked = request.query_params
+        email = (await request.form())["sub"]
+        code = secrets.token_hex()
         grants[code] = {
             "sub": email,
             "email": email,

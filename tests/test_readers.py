@@ -83,6 +83,7 @@ def test_a_table_reads_the_same_however_it_was_saved(content):
         (["1.250,5", "1 300,25"], "1", [1250.5, 1300.25]),
         (["1,250.5", "1'300"], "1", [1250.5, 1300]),
         (["−3", "1.5E-002"], "1", [-3, 0.015]),
+        (["1,5-", "2"], "1", [-1.5, 2]),
         (["$0.50", "$1.25"], "1", [0.5, 1.25]),
     ],
 )
@@ -129,6 +130,11 @@ def test_anything_is_read_or_refused_in_words(content):
 def test_a_refusal_names_the_cause(content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+def test_brackets_make_a_stress_negative_but_not_a_roughness():
+    cells = read("f,Ra,sL (MPa)\n0.1,0.8,120\n0.2,(1.2),(35.5)\n0.3,2.1,80\n").cells
+    assert cells.loc[3].tolist() == ["0.2", "(1.2)", "-35.5"]
 
 
 def test_a_semicolon_in_every_remark_is_no_separator():

@@ -132,8 +132,14 @@ def test_a_file_that_is_cut_short_is_read_or_named(file, share):
 
 
 def test_samples_written_in_another_way_are_not_taken_for_gaps():
-    with pytest.raises(InputError, match=r'a.csv, column "Fx": "3.25-" is not a number'):
-        read_recording("a.csv", CSV.replace(",3.25", ",3.25-").encode())
+    with pytest.raises(InputError, match=r'a.csv, column "Fx": "3.25 x" is not a number'):
+        read_recording("a.csv", CSV.replace(",3.25", ",3.25 x").encode())
+
+
+@pytest.mark.parametrize("negative", ["(3.25)", "3.25-"])
+def test_negative_samples_as_accounts_write_them(negative):
+    (channel,) = read_recording("a.csv", CSV.replace(",3.25", f",{negative}").encode())
+    assert channel.values.tolist() == SAMPLES["Fx (N)"].replace(3.25, -3.25).tolist()
 
 
 def test_a_rate_is_never_guessed():

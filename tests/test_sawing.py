@@ -170,10 +170,8 @@ def test_notes(material, size, hardness, note):
 
 
 def test_five_cuts_help_nearby_and_leave_other_grades_alone():
-    few, five = (
-        logged("42CrMo4", [150], 0.8, 0.7),
-        logged("42CrMo4", [120, 140, 160, 180, 200], 0.8, 0.7),
-    )
+    few = logged("42CrMo4", [150], 0.8, 0.7)
+    five = logged("42CrMo4", [120, 140, 160, 180, 200], 0.8, 0.7)
 
     def ratio(shop, material="4140", size=150):
         return one(material, size, shop)["feed"] / one(material, size)["feed"]

@@ -178,10 +178,8 @@ def write(simulation, folder):
 
 
 def test_the_command_line_learns_from_a_folder_and_judges_another(cli, tmp_path):
-    (table, folder), (points, new) = (
-        write(SMALL, tmp_path / "a"),
-        write(replace(SMALL, count=5, seed=5), tmp_path / "b"),
-    )
+    table, folder = write(SMALL, tmp_path / "a")
+    points, new = write(replace(SMALL, count=5, seed=5), tmp_path / "b")
     cli("save", table, "--recordings", folder, "--as", "Campaign")
     scores = cli("validate", "Campaign").table.set_index(["response", "model"])["rmse"][RA]
     assert scores[SENSORS] < 0.35 * scores[SETTINGS]

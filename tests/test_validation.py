@@ -45,10 +45,8 @@ def test_scores_by_their_definitions():
 
 
 def test_the_paired_test_is_corrected_for_overlapping_folds():
-    first, second = (
-        given_errors(range(5), np.array([2, 3, 2, 3, 2.5])),
-        given_errors(range(5), np.ones(5)),
-    )
+    first = given_errors(range(5), np.array([2, 3, 2, 3, 2.5]))
+    second = given_errors(range(5), np.ones(5))
     plain = stats.ttest_1samp(np.log(first.errors**2), 0).statistic
     assert corrected_p(first, second) == pytest.approx(2 * stats.t.sf(plain / 1.5, 4))
     board = leaderboard(

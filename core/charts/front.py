@@ -68,7 +68,8 @@ def _packed(values: Floats) -> str:
 
 def _at_demanded_chance(front: Front, formula: Formula, upper: bool) -> Floats:
     """What a limit must admit to be met with the demanded chance: a guide while dragging."""
-    problem, score = front.problem, ndtri(np.clip(front.problem.goals.min_chance, 0.5, 0.999))
+    problem = front.problem
+    score = ndtri(np.clip(front.problem.goals.min_chance, 0.5, 0.999))
     value, variance = formula(front.values), 0.0
     for response in responses_in([formula]):
         ends = front.candidates.forecast(problem, response).at(np.array([-score, score]))

@@ -16,7 +16,8 @@ _POINTS = 40
 
 def curves(bar: Bar, shop: Shop) -> go.Figure:
     grade = shop.grade(bar.material)
-    here, (unit, inch) = Sections.of([bar] * (2 * _POINTS + 1), grade), unit_of("size", shop.inch)
+    here = Sections.of([bar] * (2 * _POINTS + 1), grade)
+    unit, inch = unit_of("size", shop.inch)
     hrc = hrc_of_brinell(here.hb[0], grade.listed_hb)
     smallest = max(SIZES[0], bar.size / 3, 2 * np.nan_to_num(here.wall[0]))
     sizes = np.linspace(smallest, min(shop.capacity or SIZES[1], SIZES[1], 3 * bar.size), _POINTS)

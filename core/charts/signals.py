@@ -109,10 +109,8 @@ def _amplitudes(
     size, rate = max(2, min(size, len(values))), channel.rate or 1
     values = np.resize(values, max(size, len(values)))
     starts = np.linspace(0, len(values) - size, min(most, 2 * len(values) // size - 1)).astype(int)
-    frames, taper = (
-        np.lib.stride_tricks.sliding_window_view(values, size)[starts],
-        np.hanning(size + 2)[1:-1],
-    )
+    frames = np.lib.stride_tricks.sliding_window_view(values, size)[starts]
+    taper = np.hanning(size + 2)[1:-1]
     amplitudes = (
         np.abs(fft.rfft((frames - frames.mean(axis=1, keepdims=True)) * taper)) * 2 / taper.sum()
     )

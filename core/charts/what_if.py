@@ -101,7 +101,8 @@ def traces(
     ]
     parts = np.split(np.arange(len(x)), np.cumsum([len(values) for values in along.values()])[:-1])
     # Position -1 is the point itself, whose x is NaN and so breaks a line.
-    x, words = np.r_[x, np.nan], [*(text(column.say(value, 4)) for column, value in steps), ""]
+    x = np.r_[x, np.nan]
+    words = [*(text(column.say(value, 4)) for column, value in steps), ""]
     curves = np.concatenate(
         [[], *([*part, -1] for part, c in zip(parts, along, strict=True) if not c.category)]
     ).astype(int)
@@ -129,7 +130,11 @@ def traces(
                 text=[words[at] for at in curves],
                 hoverinfo="text+y",
             ),
-            *[dots(x[levels], value[levels], MODEL, error_y=bars, hoverinfo="y")] * bool(levels),
+            *(
+                [dots(x[levels], value[levels], MODEL, error_y=bars, hoverinfo="y")]
+                if levels
+                else []
+            ),
             dots(here, [value[-1]] * len(here), CHOSEN, 10, hoverinfo="y"),
         ]
         # The axis holds still while sliders move, unless a band outgrows it.

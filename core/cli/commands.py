@@ -82,10 +82,8 @@ def _tested(
     study: Study, response: Column, args: Namespace
 ) -> tuple[dict[str, HeldOut], dict[str, str]]:
     """By model, its held-out predictions and its verdict on whole settings."""
-    cuts, names = (
-        study.cuts,
-        [recipe.name for recipe in UNTUNED] if "all" in args.model else args.model,
-    )
+    cuts = study.cuts
+    names = [recipe.name for recipe in UNTUNED] if "all" in args.model else args.model
     plain = args.hold_out == SETTINGS and not args.with_measured
     if not names and study.campaign.tracks and plain and response in learnable(study):
         names = list(TITLES)

@@ -89,11 +89,9 @@ def build_parser() -> ArgumentParser:
         prog="cutfront", description="From trial cuts to settings you can trust."
     )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    source, model, points = (
-        _source(),
-        ArgumentParser(add_help=False),
-        ArgumentParser(add_help=False),
-    )
+    source = _source()
+    model = ArgumentParser(add_help=False)
+    points = ArgumentParser(add_help=False)
     model.add_argument("--model", metavar="M", help="default: the study's choice")
     points.add_argument("--at", required=True, metavar="POINTS", help="a table of settings")
 

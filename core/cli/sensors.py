@@ -83,10 +83,9 @@ def described(channels: list[Channel], rate: float | None) -> tuple[dict[str, An
         for channel in channels
     ]
     timed = all(channel.rate for channel in present)
-    notes = [
-        *recording.notes(),
-        *["The file does not tell its sample rate; give it with --rate."] * (not timed),
-    ]
+    notes = recording.notes()
+    if not timed:
+        notes.append("The file does not tell its sample rate; give it with --rate.")
     return {
         "channels": listed,
         "steady_cut_s": list(recording.cut.steady) if timed else None,

@@ -45,10 +45,8 @@ def load(args: Namespace) -> tuple[Study, Upload | None]:
     upload = None
     if Path(args.source).is_file():
         table = read_table(upload_from(Path(args.source), args.sheet, args.encoding))
-        study, upload = (
-            Study(name=table.upload.name[:LONGEST_NAME], cuts=guess_cuts(table, named)),
-            table.upload,
-        )
+        study = Study(name=table.upload.name[:LONGEST_NAME], cuts=guess_cuts(table, named))
+        upload = table.upload
     else:
         study = _stored(args.source)
         if study_id := store.named(args.source):
@@ -67,11 +65,9 @@ def _with_recordings(study: Study, args: Namespace) -> Study:
     campaign = study.campaign.but(**given)
     if args.recordings:
         tracks, problems = read_tracks(from_disk(args.recordings), folder := scratch(), study.cuts)
-        unmatched = dict.fromkeys(track.source for track in tracks if track.run is None)
-        tell(
-            *problems,
-            *[f"Named after no run, and left out: {listed(unmatched)}."] * bool(unmatched),
-        )
+        tell(*problems)
+        if unmatched := dict.fromkeys(track.source for track in tracks if track.run is None):
+            tell(f"Named after no run, and left out: {listed(unmatched)}.")
         campaign = campaign.but(folder=folder, tracks=tracks, steady={})
         if not campaign.by_run():
             raise InputError(

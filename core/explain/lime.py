@@ -31,7 +31,9 @@ class Lime:
 
 
 def lime(model: Model, point: Floats, sample: Sample, seed: int = 0) -> Lime:
-    random, tested, categorical = np.random.default_rng(seed), sample.settings, sample.categorical
+    random = np.random.default_rng(seed)
+    tested = sample.settings
+    categorical = sample.categorical
     spread = np.where(tested.std(axis=0) > 0, tested.std(axis=0), 1)
     nearby = point + spread * random.standard_normal((_DRAWS, len(point)))
     nearby = np.clip(
@@ -43,7 +45,8 @@ def lime(model: Model, point: Floats, sample: Sample, seed: int = 0) -> Lime:
         return np.where(categorical, x != point, (x - point) / spread)
 
     weights = np.exp(-(offsets(nearby) ** 2).sum(axis=1) / (2 * 0.75**2 * len(point)))
-    design, y = np.column_stack([np.ones(_DRAWS), offsets(nearby)]), model.predict(nearby)
+    design = np.column_stack([np.ones(_DRAWS), offsets(nearby)])
+    y = model.predict(nearby)
     line = np.linalg.lstsq(design * np.sqrt(weights)[:, None], y * np.sqrt(weights))[0]
     missed = np.average((y - design @ line) ** 2, weights=weights)
     total = np.average((y - np.average(y, weights=weights)) ** 2, weights=weights)

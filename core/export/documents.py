@@ -37,9 +37,9 @@ def _choice(study: Study, front: Front, at: int) -> dict[str, Any]:
     problem, point = front.problem, front.point(at)
     forecaster, results = problem.forecaster, []
     for response in forecaster.responses:
-        fit, (value, low, high) = (
-            forecaster.fit(response),
-            (each[0] for each in forecaster.forecast(response, pd.DataFrame([point]))),
+        fit = forecaster.fit(response)
+        (value, low, high) = (
+            each[0] for each in forecaster.forecast(response, pd.DataFrame([point]))
         )
         value, low, high = (rounded(each, (high - low) / 2) for each in (value, low, high))
         results.append(

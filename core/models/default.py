@@ -39,7 +39,8 @@ def _better_trees(sample: Sample, smooth: Gaussian) -> RangedModel | None:
     for fold in np.unique(folds):
         trees = Scaled.fit(Forest(True, trees=6, depth=None), settings.take(folds != fold))
         guesses[folds == fold] = trees.predict(settings.x[folds == fold])
-    rough, even = np.abs(guesses - settings.y), np.abs(smooth.left_out(folds) - settings.y)
+    rough = np.abs(guesses - settings.y)
+    even = np.abs(smooth.left_out(folds) - settings.y)
     gain = even - rough
     if np.mean(rough**2) > 0.9 * np.mean(even**2) or gain.mean() < 3 * gain.std() / np.sqrt(
         len(gain)

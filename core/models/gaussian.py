@@ -90,10 +90,8 @@ class Gaussian:
         value, low, high = np.tensordot(self._weights, forecasts, 1)
         # Where the forms disagree, the range widens.
         discord = Z**2 * self._weights @ (forecasts[:, 0] - value) ** 2
-        low, high = (
-            value - np.sqrt((value - low) ** 2 + discord),
-            value + np.sqrt((high - value) ** 2 + discord),
-        )
+        low = value - np.sqrt((value - low) ** 2 + discord)
+        high = value + np.sqrt((high - value) ** 2 + discord)
         return Forecast(np.maximum(value, self._floor), low, np.maximum(high, self._floor))
 
     def _blend(self, predict: Callable[[Process], Floats]) -> Floats:

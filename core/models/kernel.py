@@ -147,7 +147,8 @@ def most_probable(design: Design, prior: Prior) -> tuple[Scales, float]:
     gaps = np.add.reduceat(gaps, np.unique(prior.owner, return_index=True)[1])
 
     def attempt(logs: Floats) -> tuple[float, Scales, Solved]:
-        scales, offset = prior.scales(logs, design.trends.shape[1]), logs - prior.center
+        scales = prior.scales(logs, design.trends.shape[1])
+        offset = logs - prior.center
         solved = solve(design, scales)
         return solved.log_likelihood - 0.5 * float(offset @ precision @ offset), scales, solved
 

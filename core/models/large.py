@@ -16,7 +16,8 @@ class Boosted:
 
         cuts = sample.by_cut()
         folds = fold_of(cuts.group)
-        stop, train = cuts.take(folds == 0), cuts.take(folds != 0 if folds.any() else folds == 0)
+        stop = cuts.take(folds == 0)
+        train = cuts.take(folds != 0 if folds.any() else folds == 0)
         self._trend = Gaussian(train.take(spread_evenly(len(train.y), _CUTS_FOR_TREND)))
         features, stop_features = self._features(train.x), self._features(stop.x)
         self._booster = XGBRegressor(

@@ -60,10 +60,8 @@ class Process:
         design, scales = self._design, self._scales
         self._whitener, self._weights, *_ = kernel.solve(design, scales)
         self._loadings = (design.trends * scales.trends).T
-        self._y, self._new_cut = (
-            design.y,
-            scales.noises[0] + max(self._repeat, scales.noises[1:].sum()),
-        )
+        self._y = design.y
+        self._new_cut = scales.noises[0] + max(self._repeat, scales.noises[1:].sum())
         precisions = (self._whitener**2).sum(axis=0)
         # The mean of a log-normal lies above its median.
         self._lift = 0.5 * self._scale**2 * min(1, np.median(1 / precisions)) * self.log_y
@@ -75,7 +73,8 @@ class Process:
         return self._unscaled(self._blockwise(self._mean, x), self._lift)
 
     def forecast(self, x: Floats) -> Forecast:
-        mean, variance = self._blockwise(self._mean, x), self._blockwise(self._variance, x)
+        mean = self._blockwise(self._mean, x)
+        variance = self._blockwise(self._variance, x)
         reach = self._reach * np.sqrt(variance + self._new_cut)
         value = self._unscaled(mean, self._lift)
         return Forecast(
@@ -115,7 +114,8 @@ class Process:
         return np.asarray(np.exp(np.minimum(value, self._center + 30)) if self.log_y else value)
 
     def _blockwise(self, function: Callable[[Floats], Floats], x: Floats) -> Floats:
-        points, size = self._scaler(self._warp(x)), max(256, _CELLS_AT_ONCE // len(self._points))
+        points = self._scaler(self._warp(x))
+        size = max(256, _CELLS_AT_ONCE // len(self._points))
         return np.concatenate(
             [function(points[at : at + size]) for at in range(0, len(x) or 1, size)]
         )

@@ -20,7 +20,8 @@ class Quadratic:
     def __init__(self, sample: Sample) -> None:
         self._cuts = cuts = sample.by_cut()
         low, high = cuts.x.min(axis=0), cuts.x.max(axis=0)
-        self._middle, self._half = (low + high) / 2, np.where(high > low, (high - low) / 2, 1)
+        self._middle = (low + high) / 2
+        self._half = np.where(high > low, (high - low) / 2, 1)
         factors: list[Factor] = [
             (at, level)
             for at, each in enumerate(cuts.inputs)

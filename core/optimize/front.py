@@ -43,7 +43,9 @@ class Front:
         judged = judge(problem, cloud)
         if problem.bounds:
             judged = polish(problem, judged)
-        self.candidates, self.feasible, self._judged = judged.candidates, judged.feasible, judged
+        self.candidates = judged.candidates
+        self.feasible = judged.feasible
+        self._judged = judged
         self.values = self.candidates.values(problem)
         self.members: Ints = judged.front[np.argsort(judged.costs[judged.front, 0])]
         """The candidates on the front, best in the first objective first."""

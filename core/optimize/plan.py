@@ -33,14 +33,10 @@ def plan(
         raise InputError(
             f"A plan needs a setting, and a budget of {BUDGETS[0]} to {BUDGETS[1]} cuts."
         )
-    random, values = (
-        np.random.default_rng(seed),
-        [values_of(allowed, column) for column, allowed in factors.items()],
-    )
-    sizes, words = (
-        np.array([len(each) for each in values]),
-        np.array([isinstance(each[0], str) for each in values]),
-    )
+    random = np.random.default_rng(seed)
+    values = [values_of(allowed, column) for column, allowed in factors.items()]
+    sizes = np.array([len(each) for each in values])
+    words = np.array([isinstance(each[0], str) for each in values])
     count = budget - (min(6, max(1, budget // 7)) if repeats is None else repeats)
     settings = (
         _first_round(sizes, count, random)

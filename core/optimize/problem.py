@@ -80,7 +80,8 @@ class Problem:
         self.goals = goals = goals.but(
             objectives=goals.objectives or usual_objectives(forecaster, goals.job)
         )
-        self.terms, self.scenarios = Terms(cuts, goals.job), scenarios_of(cuts, goals.allowed)
+        self.terms = Terms(cuts, goals.job)
+        self.scenarios = scenarios_of(cuts, goals.allowed)
         self.axes = [self._axis(objective) for objective in goals.objectives]
         self.bounds = [*map(self._bound, goals.limits), *self._machine_bounds()]
         self.formulas = {
@@ -119,7 +120,8 @@ class Problem:
 
     def open_limits(self) -> list[tuple[Axis, float | None]]:
         """The user's limits, and an empty one on each objective that has none."""
-        limited, order = {bound.formula.label for bound in self.bounds}, list(self.formulas)
+        limited = {bound.formula.label for bound in self.bounds}
+        order = list(self.formulas)
         limits: list[tuple[Axis, float | None]] = [
             *((bound.axis, bound.limit.value) for bound in self.bounds if not bound.of_machine),
             *((axis, None) for axis in self.axes if axis.formula.label not in limited),

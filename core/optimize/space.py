@@ -168,10 +168,8 @@ class Space:
 
         Moving along a limit takes a change in one input to be made up for by others.
         """
-        random, count = (
-            np.random.default_rng(len(positions) + stride),
-            min(most, 80 * len(positions)),
-        )
+        random = np.random.default_rng(len(positions) + stride)
+        count = min(most, 80 * len(positions))
         reach = np.minimum(stride * (1 + self.sizes // 200), self.sizes - 1)
         moves = random.integers(-reach, reach + 1, (count, len(reach)))
         moves *= random.random(moves.shape) < 3 / max(3, int(np.count_nonzero(reach)))

@@ -12,8 +12,17 @@ MISSING = r"(?i)|na|n/a|n\.a\.?|nan|null|-+|–|—|\?|\*|\.|\\n|#n/a|#nv|missin
 PLAIN = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?0?[0-9]{1,2})?"
 _GAP = "['’ ]"
 _WRITTEN = rf"[+\-−–]?[.,]?[0-9](?:[0-9.,]|{_GAP}[0-9]{{3}})*(?:[eE][+-]?[0-9]{{1,3}})?"
+_UNSIGNED = "[0-9][0-9.,]*"
 _WITH_UNIT = re.compile(rf"({_WRITTEN})( ?)([^\d\s.,]\S*)")
 _OTHER_MARK = {".": ",", ",": "."}
+
+
+def with_signs(cells: "pd.Series[str]", brackets: bool) -> "pd.Series[str]":
+    """`1.5-`, and if asked `(1.5)`, as −1.5: the ways in which accounts write it."""
+    if not cells.str.endswith(("-", ")")).any():
+        return cells
+    cells = cells.str.replace(rf"^({_UNSIGNED})-$", r"-\1", regex=True)
+    return cells.str.replace(rf"^\(({_UNSIGNED})\)$", r"-\1", regex=True) if brackets else cells
 
 
 def looks_numeric(cell: str) -> bool:

@@ -11,7 +11,7 @@ import pandas as pd
 from core.errors import InputError
 from core.readers.grid import read_grid
 from core.readers.header import find_header
-from core.readers.numbers import MISSING, looks_numeric, strip_unit, tidy_numbers
+from core.readers.numbers import MISSING, looks_numeric, strip_unit, tidy_numbers, with_signs
 from core.readers.units import split_header
 from core.readers.upload import PLAIN_LETTERS, Grid, Upload, check_size
 from core.readers.workbook import sheet_names
@@ -21,6 +21,8 @@ _SUMMARY = (
     r"(?i)(?:grand )?(?:totals?|sum|summe|mean|average|avg|mittelwert|std\.?"
     r" ?(?:dev)?|sd|min|max):?"
 )
+_SIGNED = re.compile(r"(?i)stress|spannung|σ|force|deviation|angle|\b(MPa|ksi|k?N|lbf)\b")
+"""Quantities that can be negative. Around any other, brackets may mark a doubtful value."""
 
 
 @dataclass(frozen=True)
@@ -78,15 +80,15 @@ def _read(upload: Upload) -> Table:
     table: dict[str, pd.Series[str]] = {}
     for name, (place, column) in zip(header.names, body.items(), strict=True):
         if name or (column != "").any():
+            column = with_signs(column, brackets=bool(_SIGNED.search(name)))
             column, unit = strip_unit(column)
             name = name or f"Column {int(str(place)) + 1}"
             stated = split_header(name)[1]
             if stated and unit not in ("", stated):
                 column = body[place]
             table[_unique(f"{name} ({unit})" if unit and not stated else name, table)] = column
-    notes = [
-        f"{upload.name}: left out as remarks or totals: row {listed(remarks.index[remarks])}."
-    ] * bool(remarks.any())
+    note = f"{upload.name}: left out as remarks or totals: row {listed(remarks.index[remarks])}."
+    notes = [note] if remarks.any() else []
     return Table(upload, tidy_numbers(pd.DataFrame(table), upload.name), tuple(notes))
 
 

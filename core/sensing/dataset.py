@@ -129,7 +129,9 @@ def cut_table(study: Study, responses: Sequence[Column]) -> tuple[Runs, list[str
 
 
 def runs_of(study: Study, responses: Sequence[Column]) -> Runs:
-    campaign, layout, (table, names) = study.campaign, layout_of(study), cut_table(study, responses)
+    campaign = study.campaign
+    layout = layout_of(study)
+    table, names = cut_table(study, responses)
     tracks = campaign.by_run()
     recorded = pd.unique(table.group[[name in tracks for name in names]])
     if len(recorded) < FEWEST_RECORDED:

@@ -8,13 +8,11 @@ from core.models.gaussian import Gaussian
 from core.sensing.dataset import Runs
 from core.sensing.light import Light
 
-SETTINGS, LIGHT, NETWORK, SENSORS, DISTILLED = (
-    "settings",
-    "light",
-    "network",
-    "sensors",
-    "distilled",
-)
+SETTINGS = "settings"
+LIGHT = "light"
+NETWORK = "network"
+SENSORS = "sensors"
+DISTILLED = "distilled"
 TITLES = {
     SETTINGS: "Settings alone",
     LIGHT: "Light model",

@@ -96,7 +96,8 @@ def learnable(study: Study) -> list[Column]:
             sample_of(study.cuts, response)
         except InputError:
             continue
-        responses += [response] * (response.header not in study.campaign.joined)
+        if response.header not in study.campaign.joined:
+            responses.append(response)
     if not responses:
         raise InputError(
             "No response has enough cuts to learn from the recordings. Check the roles on the Data"

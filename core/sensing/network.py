@@ -68,18 +68,14 @@ class Network:
 
         `levels` marks the channels whose mean joins the settings: forces and currents.
         """
-        self._levels, self._scaler = (
-            levels,
-            Scaler.fit(runs.x, np.array([bool(each.levels) for each in runs.inputs])),
-        )
+        self._levels = levels
+        self._scaler = Scaler.fit(runs.x, np.array([bool(each.levels) for each in runs.inputs]))
         signals, statics = self._arrays(runs)
         labels = runs.y[runs.owner]
         some = np.flatnonzero(train)[:: train.sum() // 500 + 1]
-        self._signal, self._static, self._label = (
-            Standard(signals[some], (0, 2)),
-            Standard(statics[train], (0,)),
-            Standard(labels[train], (0,)),
-        )
+        self._signal = Standard(signals[some], (0, 2))
+        self._static = Standard(statics[train], (0,))
+        self._label = Standard(labels[train], (0,))
         self.losses: list[dict[str, float]] = []
         # Dropout draws from PyTorch's global generator, which two trainings must not share.
         with _seeded:
@@ -115,18 +111,14 @@ class Network:
     def _train(
         self, signals: Floats, statics: Tensor, labels: Tensor, train: Mask, stop: Mask, fold: int
     ) -> None:
-        fusion, random = (
-            self._fusion.to("cuda" if torch.cuda.is_available() else "cpu"),
-            np.random.default_rng(0),
-        )
+        fusion = self._fusion.to("cuda" if torch.cuda.is_available() else "cpu")
+        random = np.random.default_rng(0)
         optimizer = torch.optim.Adam(fusion.parameters(), lr=1e-3, weight_decay=1e-4, fused=True)
         schedule = torch.optim.lr_scheduler.ReduceLROnPlateau(
             optimizer, factor=0.5, patience=_PLATEAU
         )
-        weights, watched = (
-            torch.ones(labels.shape[1]),
-            random.permutation(np.flatnonzero(stop))[:_MOST_PER_EPOCH],
-        )
+        weights = torch.ones(labels.shape[1])
+        watched = random.permutation(np.flatnonzero(stop))[:_MOST_PER_EPOCH]
         best, least = copy.deepcopy(fusion.state_dict()), (np.inf, 0)
         for epoch in range(MOST_EPOCHS):
             fusion.train()

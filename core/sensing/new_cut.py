@@ -40,7 +40,8 @@ def judge_cut(study: Study, lesson: Lesson, x: Floats, recording: Recording | No
         group=np.zeros(1, dtype=np.intp),
         windows=[windows],
     )
-    values, missing = lesson.judge.by_cut(runs)[SENSORS], np.isnan(runs.features[0, :, 0])
+    values = lesson.judge.by_cut(runs)[SENSORS]
+    missing = np.isnan(runs.features[0, :, 0])
     forecasts = {}
     for at, header in enumerate(lesson.responses):
         blinded = windows is None or (lesson.reliance[at, missing] > 1.15).any()

@@ -41,10 +41,8 @@ def windows_of(recording: Recording, layout: Layout, seconds: float, raw: bool =
     start, end = recording.cut.steady
     count = max(1, int((end - start) / seconds + 1e-9))
     size = min(seconds, end - start)
-    channels, length = (
-        {channel.name: channel for channel in recording.live},
-        round(seconds * max(layout.values())),
-    )
+    channels = {channel.name: channel for channel in recording.live}
+    length = round(seconds * max(layout.values()))
     features = np.full((count, len(layout), FEATURES), np.nan, dtype=np.float32)
     frames = np.full(
         (count, len(layout), *((1, length) if raw else (1 + WIDE_BANDS, FRAMES))),

@@ -14,10 +14,8 @@ from core.study.points import column_for
 
 def joined(cuts: Cuts, cells: pd.DataFrame, file: str) -> Cuts:
     """The cuts with these rows below them. A row with no result was not cut yet, and is skipped."""
-    given, new = (
-        describe_columns(cells),
-        pd.DataFrame("", index=cells.index, columns=cuts.original.columns, dtype="str"),
-    )
+    given = describe_columns(cells)
+    new = pd.DataFrame("", index=cells.index, columns=cuts.original.columns, dtype="str")
     stated = [column.but(unit=split_header(column.header)[1]) for column in given]
     for column in cuts.columns:
         found = column_for(stated, column, cuts, file, needed=column in cuts.varied)

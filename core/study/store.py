@@ -68,7 +68,8 @@ def named(name: str) -> str | None:
 
 def free_name(name: str) -> str:
     """The name, numbered if a study has it already."""
-    taken, name = {entry.name.casefold() for entry in entries()}, name.strip()[: LONGEST_NAME - 6]
+    taken = {entry.name.casefold() for entry in entries()}
+    name = name.strip()[: LONGEST_NAME - 6]
     numbered = (name, *(f"{name} ({count})" for count in range(2, len(taken) + 2)))
     return next(each for each in numbered if each.casefold() not in taken)
 

@@ -97,13 +97,12 @@ def recordings() -> None:
         )
     runs, recorded = runs_in(study.cuts), campaign.by_run()
     missing = [run for run in runs if run not in recorded]
-    st.write(
-        f"**{len(runs) - len(missing)} of {counted(len(runs), 'run')} have a recording.** "
-        + plain(
-            f"None for {listed(missing)}. " * bool(missing)
-            + f"{listed(campaign.joined)} joined the table." * bool(campaign.joined)
-        )
-    )
+    said = [f"**{len(runs) - len(missing)} of {counted(len(runs), 'run')} have a recording.**"]
+    if missing:
+        said.append(plain(f"None for {listed(missing)}."))
+    if campaign.joined:
+        said.append(plain(f"{listed(campaign.joined)} joined the table."))
+    st.write(" ".join(said))
     left, right = st.columns(2, gap="large")
     with left:
         _matching(campaign, runs)

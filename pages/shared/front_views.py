@@ -73,7 +73,8 @@ def _ticked_rows(front: Front) -> list[int]:
 
 
 def _table(front: Front) -> None:
-    buttons, members = st.container(horizontal=True, vertical_alignment="center"), front.members
+    buttons = st.container(horizontal=True, vertical_alignment="center")
+    members = front.members
     rows, at = _ticked_rows(front), chosen_candidate(front)
     chosen = members[rows] if rows else np.array([] if at is None else [at], dtype=int)
     with buttons:

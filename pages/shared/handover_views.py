@@ -46,10 +46,8 @@ def confirm() -> None:
 
 
 def _trial(study: Study, trial: Trial, number: int) -> None:
-    cuts, color = (
-        study.cuts,
-        "gray" if not trial.measured else "green" if trial.status == "Confirmed" else "orange",
-    )
+    cuts = study.cuts
+    color = "gray" if not trial.measured else "green" if trial.status == "Confirmed" else "orange"
     settings = ", ".join(cuts.column(header).say(value) for header, value in trial.settings.items())
     st.write(f":{color}-badge[{trial.status}] {plain(settings)}. :gray[Frozen on {trial.frozen}.]")
     ranges = {

@@ -65,7 +65,8 @@ def suggested() -> None:
     study = current()
     _joined_notice()
     count = st.number_input("How many cuts", 1, MOST, 3, width=160)
-    suggestions, cuts = _suggestions(front_of(fitted(study), study.goals), count)[1], study.cuts
+    suggestions = _suggestions(front_of(fitted(study), study.goals), count)[1]
+    cuts = study.cuts
     table = suggestions.table
     st.write(f"**{plain(suggestions.advice)}**")
     for at, row in enumerate(table.to_dict("records")):

@@ -73,7 +73,8 @@ def choose(label: str, columns: Sequence[Column], name: str, first: int = 0) -> 
 
 def ask_tolerance(response: Column) -> float:
     usual = round_step(float(np.ptp(current().cuts.used[response.header].dropna())) / 8)
-    label, key = plain(f"Tolerance, ± {response.unit}"), own(f"tolerance {response.header}")
+    label = plain(f"Tolerance, ± {response.unit}")
+    key = own(f"tolerance {response.header}")
     return st.number_input(
         label, 0.0, None, usual, usual / 10, "%g", key, persist_state="session", width=160
     )
@@ -163,7 +164,8 @@ def download(
     **options: Any,
 ) -> None:
     """A CSV that is only written when it is asked for."""
-    name, locale = f"{current().name} {subject}" if of_study else subject, st.context.locale
+    name = f"{current().name} {subject}" if of_study else subject
+    locale = st.context.locale
     st.download_button(
         label,
         lambda: for_excel(table(), locale),

@@ -32,7 +32,8 @@ def in_3d() -> None:
         return
     with st.container(horizontal=True):
         response = choose("Response", by_interest(cuts.responses), "response")
-        x, y = choose("Over", cuts.varied, "3d x"), choose("And", cuts.varied, "3d y", 1)
+        x = choose("Over", cuts.varied, "3d x")
+        y = choose("And", cuts.varied, "3d y", 1)
     plot(charts.in_3d(cuts, response, x, y), "3d")
 
 

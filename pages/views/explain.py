@@ -78,7 +78,8 @@ def one_prediction() -> None:
     if point is None:
         st.info("No point is chosen. Click one on the Optimize page.")
         return
-    x, labels = forecaster.encode(pd.DataFrame([point])), [c.say(point[c.header]) for c in inputs]
+    x = forecaster.encode(pd.DataFrame([point]))
+    labels = [c.say(point[c.header]) for c in inputs]
     explained, local = effects.explain(fit, x), lime(fit.model, x[0], fit.sample)
     st.write(f"**{plain(effects.point_in_words(response, explained, labels))}**")
     plot(charts.force(explained, labels, response), "force")
@@ -105,7 +106,9 @@ def in_pairs() -> None:
     with st.container(horizontal=True):
         along = choose("Setting", inputs, "along", int(effects.importance(fit).argmax()))
         by = choose("Colored by", [column for column in inputs if column != along], "by")
-    first, second, (points, explained) = inputs.index(along), inputs.index(by), effects.overall(fit)
+    first = inputs.index(along)
+    second = inputs.index(by)
+    points, explained = effects.overall(fit)
     table = effects.mean_effect(fit, first, second)
     st.write(f"**{plain(effects.interaction_in_words(fit, table, along, by))}**")
     left, right = st.columns(2, gap="large")

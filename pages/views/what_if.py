@@ -43,7 +43,9 @@ def in_machine_terms(forecaster: Forecaster, point: Point) -> None:
 @live
 def profiler() -> None:
     forecaster = fitted(current())
-    cuts, responses, point = forecaster.cuts, forecaster.responses, get_point(forecaster)
+    cuts = forecaster.cuts
+    responses = forecaster.responses
+    point = get_point(forecaster)
     points = pd.DataFrame([point])
     controls, results = st.columns([1, 3.2], gap="large")
     with controls:

@@ -185,15 +185,35 @@ def test_models_are_compared_tuned_and_chosen(page, url, tmp_path):
     expect(page.get_by_test_id("stMetricLabel").first).to_contain_text("SVR, tuned")
 
 
-def test_users_text_stays_text(page, url, tmp_path):
-    name = "<img src=x> **b** :smile: $x$"
-    bring(page, url, tmp_path, lathe().drop(columns=[LIFE, "sL (MPa)"]).rename(columns={RA: name}))
+def test_users_text_stays_text_on_every_tab_and_in_every_download(page, url, tmp_path):
+    name = "=1+1 <img src=x> **b** :smile: $x$ [a](b) '\"/\\"
+    table = lathe(24).drop(columns=[LIFE, "sL (MPa)"]).rename(columns={RA: f"{name} Ra"})
+    table.insert(0, f"Coolant {name}", [name, "dry"] * 12)
+    content = table.to_csv(index=False).encode()
+    app.upload(
+        page, url, {"name": "=<img src=x> **b**.csv", "mimeType": "text/csv", "buffer": content}
+    )
     app.confirm(page)
     assert name in page.locator(".st-key-verdicts").inner_text().replace("\u2060", "")
-    expect(page.locator(".xtitle").first).to_have_text(f"Actual {name}")
-    app.visit(page, "Optimize")
+    expect(page.locator(".xtitle").first).to_contain_text(f"Actual {name}")
+    markup = page.locator("img[src=x], a[href=b], .katex").or_(
+        page.locator("strong").get_by_text("b", exact=True)
+    )
+    for title in "Start", "Data", "What-if", "Explain", "Next cuts", "Optimize":
+        app.visit(page, title)
+        expect(markup).to_have_count(0)
+        for tab in page.get_by_role("tab").all_inner_texts()[::-1]:
+            app.open_tab(page, tab)
+            expect(markup).to_have_count(0)
     expect(page.locator(".axes")).to_contain_text(name)
-    expect(page.locator("img[src=x]")).to_have_count(0)
+    front = downloaded(page, "The front")
+    assert not [cell for cell in [*front, *front.to_numpy().ravel()] if str(cell).startswith("=")]
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Set-up sheet").click()
+    assert download.value.suggested_filename == "img-src-x-b-set-up.html"
+    page.set_content(download.value.path().read_text(encoding="utf-8"))
+    expect(page.locator("body")).to_contain_text(name)
+    expect(markup).to_have_count(0)
 
 
 def test_a_study_survives_a_reload_a_new_tab_and_a_restart(page, home):

@@ -44,7 +44,9 @@ class Experience:
                 )
             )
         self._size, self._hb, *shifts, self._kinship = np.hstack(parts)
-        self._grade, self._shifts, self.count = grade, np.nan_to_num(shifts), len(self._size)
+        self._grade = grade
+        self._shifts = np.nan_to_num(shifts)
+        self.count = len(self._size)
 
     def _weights(self, size: Floats, hb: Floats) -> tuple[Floats, Floats]:
         """Each cut's weight at each size, and at each hardness."""

@@ -68,7 +68,7 @@ def _rows(table: Table, inch: bool, *needed: str) -> Iterator[Row]:
         if field not in fields and not (field == "size" and "width" in fields):
             raise InputError(
                 f"{table.upload.name} has no {field} column. Name the columns Material, Hardness"
-                f" (HRC) and Diameter (mm){', Speed (m/min) and Feed (mm/min)' * bool(needed)}."
+                f" (HRC) and Diameter (mm){', Speed (m/min) and Feed (mm/min)' if needed else ''}."
             )
     for cells in table.cells.to_dict("records"):
         yield {
@@ -120,11 +120,9 @@ def _hardness(row: Row) -> dict[str, object]:
 
 
 def _bar(row: Row) -> Bar:
-    size, wall, height = (
-        _metric(row, "size" if "size" in row else "width"),
-        _metric(row, "wall") or None,
-        _metric(row, "height") or None,
-    )
+    size = _metric(row, "size" if "size" in row else "width")
+    wall = _metric(row, "wall") or None
+    height = _metric(row, "height") or None
     if "material" not in row or size is None:
         raise InputError("The row needs a material and a size.")
     shape = _word(

@@ -11,7 +11,7 @@ import pandas as pd
 
 from core.arrays import Floats
 from core.errors import InputError
-from core.readers.numbers import MISSING
+from core.readers.numbers import MISSING, with_signs
 from core.readers.recordings.channel import SECONDS, TIME, Channel, even_step, timed_rate
 from core.readers.units import known_unit
 
@@ -72,6 +72,7 @@ def _numbers(cells: "pd.Series[Any]", decimal: str, name: str) -> Floats | None:
         return None
     if cells.dtype.kind not in "biuf":
         words = cells.astype("str").str.strip().str.replace(decimal, ".").str.replace("−", "-")
+        words = with_signs(words, brackets=True)
         for prefix, power in _PREFIXES.items():
             words = words.str.replace(rf"(\d){prefix}$", rf"\1{power}", regex=True)
         cells = pd.to_numeric(words, errors="coerce")

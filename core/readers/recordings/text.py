@@ -46,10 +46,8 @@ def read_text(file: str, content: bytes) -> list[Channel]:
         and len(rows[start - 1]) == 1
         and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[start:-1])
     ):
-        separator, rows = (
-            ";",
-            [[line.strip()] for line in lines],
-        )  # One column, with decimal commas.
+        separator = ";"
+        rows = [[line.strip()] for line in lines]
     width = max(map(len, rows[start:]))
     check_amount(file, width, width * content.count(b"\n"))
     decimal = (
@@ -85,7 +83,7 @@ def _first_samples(rows: Grid) -> int | None:
     kinds = [
         (
             frozenset(at for at, cell in enumerate(row) if _is_word(cell)),
-            sum(map(looks_numeric, row)),
+            sum(looks_numeric(cell.strip("()").rstrip("-")) for cell in row),
         )
         for row in rows
     ]
@@ -112,7 +110,7 @@ def _first_samples(rows: Grid) -> int | None:
 
 
 def _is_word(cell: str) -> bool:
-    return not (looks_numeric(cell.rstrip("numkM")) or re.fullmatch(MISSING, cell))
+    return not (looks_numeric(cell.strip("()").rstrip("-numkM")) or re.fullmatch(MISSING, cell))
 
 
 def _headings(head: Grid, width: int) -> list[Heading]:
