@@ -89,7 +89,7 @@ def _keep(path: Path, result: object, size: int) -> Entry:
 
 def _trim(folder: Path) -> None:
     total = 0
-    files = [(file.stat(), file) for file in folder.iterdir()]
+    files = [(file.stat(), file) for file in folder.glob("[0-9a-f]" * 64 + ".*")]
     for stat, file in sorted(files, key=lambda each: -each[0].st_mtime):
         if (total := total + stat.st_size) > MOST_ON_DISK:
             file.unlink()

@@ -62,9 +62,17 @@ def scratch() -> Path:
     return folder
 
 
+def leftovers() -> Iterator[Path]:
+    """Drafts and scratch folders, by their exact names: home may hold the user's own files too."""
+    name = "[0-9a-f]" * 32
+    yield from home().glob(f"scratch/{name}")
+    for folder in ".", "cache", "studies/**", "deleted/**":
+        yield from home().glob(f"{folder}/.{name}.draft")
+
+
 def remove_stale(paths: Iterable[Path]) -> None:
     """Remove those that are over a day old. A younger one may be another process's work."""
-    for path in paths:
+    for path in list(paths):
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > _DAY:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -3,6 +3,7 @@
 import os
 import threading
 import zipfile
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -26,7 +27,15 @@ def spread(function: Callable[..., T], calls: Iterable[tuple[Any, ...]], slow: b
     options = {"backend": "dask", "client": client} if client else {"backend": "loky"}
     with parallel_config(n_jobs=-1 if client or slow else 1, **options):
         work = Parallel(return_as="generator")
-    yield from work(delayed(function)(*call) for call in calls)
+    results = work(delayed(function)(*call) for call in calls)
+    try:
+        for result in results:  # noqa: UP028 - `yield from` would close the results along with this.
+            yield result
+    except GeneratorExit:
+        # Dropping the rest would kill the processes, which other tabs' work may be running on.
+        if slow and threading.current_thread() is not threading.main_thread():
+            threading.Thread(target=deque, args=(results, 0), daemon=True).start()
+        raise
 
 
 def cluster_threads() -> int:

@@ -214,6 +214,15 @@ def test_a_confirmation_follows_its_row_in_the_table(change, status):
     assert re.match(status, loop.status_of(changed, POINT))
 
 
+def test_a_confirmation_may_include_a_mean_force():
+    study = simulated_study(Simulation(count=12, seconds=1, rate=500))
+    study = study.but(cuts=study.cuts.redescribed("Mean Fz (N)", "role", "response"))
+    waiting = loop.frozen(study, point := forecaster_of(study).usual_point())
+    (trial,) = waiting.trials
+    values = {header: round(trial.expected[header][0], 2) for header in (RA, "Mean Fz (N)")}
+    assert loop.last_confirmed(loop.measured(waiting, trial, values)) == point
+
+
 def test_mean_forces_follow_a_corrected_run():
     study = simulated_study(Simulation(count=3, seconds=1, rate=500))
     swapped = with_table(study, study.cuts.corrected(3, "Run", "2").corrected(4, "Run", "1"))

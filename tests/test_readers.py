@@ -133,8 +133,9 @@ def test_a_refusal_names_the_cause(content, message):
 
 
 def test_brackets_make_a_stress_negative_but_not_a_roughness():
-    cells = read("f,Ra,sL (MPa)\n0.1,0.8,120\n0.2,(1.2),(35.5)\n0.3,2.1,80\n").cells
-    assert cells.loc[3].tolist() == ["0.2", "(1.2)", "-35.5"]
+    rows = "0.1,0.8,900,120\n0.2,(1.2),(950),(35.5)\n0.3,2.1,990,80\n"
+    cells = read(f"f,Ra,n (rpm),sL (MPa)\n{rows}").cells
+    assert cells.loc[3].tolist() == ["0.2", "(1.2)", "(950)", "-35.5"]
 
 
 def test_a_semicolon_in_every_remark_is_no_separator():

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.charts.signals import envelope
+from core.cli import sensors
 from core.errors import InputError
 from core.readers.recordings.channel import Channel
 from core.readers.recordings.formats import read_recording
@@ -140,6 +141,18 @@ def test_samples_written_in_another_way_are_not_taken_for_gaps():
 def test_negative_samples_as_accounts_write_them(negative):
     (channel,) = read_recording("a.csv", CSV.replace(",3.25", f",{negative}").encode())
     assert channel.values.tolist() == SAMPLES["Fx (N)"].replace(3.25, -3.25).tolist()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_long_recording_is_told_by_its_start_wherever_that_ends(
+    cli, tmp_path, monkeypatch, encoding
+):
+    noise = np.random.default_rng(0).standard_normal(400).round(3)
+    table = pd.DataFrame({"Time (s)": np.arange(400) / 20, "Sound": noise})
+    table.to_csv(file := tmp_path / "run.csv", index=False, encoding=encoding)
+    for size in range(2500, 2520):
+        monkeypatch.setattr(sensors, "_ENOUGH_TO_TELL", size)
+        assert json.loads(cli("inspect", file).out)["channels"][0]["samples"] == 400
 
 
 def test_a_rate_is_never_guessed():

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.files import write_atomically
+from core.files import draft_beside, scratch, write_atomically
 from core.machining.sawing.shop import load_shop
 from core.optimize.loop import status_of
 from core.readers.upload import Upload
@@ -123,6 +123,16 @@ def test_no_tab_overwrites_what_it_has_not_seen(theirs, mine, clashes):
     assert store.load(study_id).model_dump() == (first if clashes else mine(first)).model_dump()
 
 
+def test_a_stale_tab_does_not_bring_back_a_level_that_was_removed():
+    def allow(*levels):
+        return lambda study: study.but(goals=study.goals.but(allowed={RADIUS: levels}))
+
+    seen = store.load(study_id := store.create(allow(0.4, 0.8)(STUDY)))
+    store.change(study_id, allow(0.8), seen)
+    with pytest.raises(InputError, match="Another tab"):
+        store.change(study_id, allow(0.4, 0.8, 1.2), seen)
+
+
 EDITS = st.one_of(
     st.builds(limit, st.sampled_from([RA, FEED]), st.none() | st.floats(-1e9, 1e9)),
     st.builds(cell, st.integers(2, 13), st.text(max_size=8)),
@@ -148,13 +158,14 @@ def test_the_sweep_takes_only_old_files_that_no_study_names(home):
     shutil.copytree(Path(__file__).parent / "formats" / "1", home)
     newer = store.folder("a" * 12) / "study.json"
     newer.write_bytes(newer.read_bytes().replace(b'"format": ', b'"format": 9'))
+    write_atomically(home / "scratch/notes.txt", b"not ours")
     kept = {path for path in home.rglob("*") if path.is_file()}
     place = store.folder("b" * 12)
     for path in (
         place / "cells-0.parquet",
         place / "signals/0.npy",
-        place / ".0.draft",
-        home / "scratch/0/0.npy",
+        draft_beside(place / "study.json"),
+        scratch() / "0.npy",
     ):
         write_atomically(path, b"left over")
     for path in home.rglob("*"):

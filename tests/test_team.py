@@ -52,12 +52,17 @@ def test_the_command_listens_no_further_without_sign_in(cli, address):
     assert "needs sign-in" in cli("serve", "--address", address, status=2).err
 
 
+def test_a_sign_in_file_that_streamlit_would_pass_over_is_refused(cli):
+    assert "ending .toml" in cli("serve", "--sign-in", "sign-in.toml.txt", status=2).err
+
+
 @pytest.mark.parametrize("kind", ["http", "websocket"])
 @pytest.mark.parametrize(
     ("team", "client", "origin", "path", "passes"),
     [
         (None, "127.0.0.1", b"http://localhost:8501", "/", True),
         (None, "127.0.0.1", b"http://localhost:9", "/", False),
+        (None, "127.0.0.1", b"https://proxy.plant.example", "/", False),
         (None, "192.0.2.1", b"http://localhost:8501", "/", False),
         (Team("localhost", ("*",)), "192.0.2.1", b"http://localhost:8501", "/", True),
         (
@@ -80,7 +85,8 @@ def test_what_reaches_streamlit(monkeypatch, kind, team, client, origin, path, p
     monkeypatch.setattr(sign_in, "team", lambda: team)
     monkeypatch.setattr(sign_in, "admitted", {"member"})
     reached, sent = AsyncMock(), AsyncMock()
-    headers = [(b"host", b"localhost:8501"), (b"origin", origin)]
+    host = b"proxy.plant.example" if b"proxy" in origin else b"localhost:8501"
+    headers = [(b"host", host), (b"origin", origin)]
     scope = {"type": kind, "headers": headers, "client": (client, 1), "path": path}
     with pytest.raises(StopIteration):  # Nothing here waits, so no event loop is needed.
         Gate(reached)(scope, AsyncMock(), sent).send(None)

@@ -1,3 +1,5 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +14,7 @@ from core.forecaster import forecaster_of, tune
 from core.models.catalog import CATALOG, recipe_named
 from core.models.model import Forecast
 from core.models.sample import Sample, sample_of
+from core.parallel import spread
 from core.study.columns import Role
 from core.validation.compare import corrected_p, flattery, leaderboard
 from core.validation.folds import by_rows, by_settings, split
@@ -145,3 +148,17 @@ def test_a_jobs_refusal_reaches_the_page_once():
     with pytest.raises(InputError, match='no model "none"'):
         jobs.running("refused")
     assert not jobs.running("refused")
+
+
+def test_one_tab_that_stops_waiting_does_not_stop_anothers_work():
+    def naps(count):
+        return spread(time.sleep, [(0.2,)] * count, slow=True)
+
+    def impatient():
+        next(results := naps(8))
+        results.close()
+
+    with ThreadPoolExecutor(2) as pool:
+        patient = pool.submit(lambda: list(naps(12)))
+        pool.submit(impatient).result()
+        assert len(patient.result()) == 12

@@ -22,6 +22,7 @@ from core.charts.figure import (
     shaded,
     shown,
     text,
+    visible,
 )
 from core.forecaster import Forecaster, Point
 from core.study.columns import Column, Value
@@ -178,7 +179,9 @@ def contour(forecaster: Forecaster, point: Point, sweeps: Sweeps, response: Colu
         "hoverinfo": "x+y+z",
         "colorbar": {"title": {"text": text(response.label), "side": "right"}},
     }
-    cuts = forecaster.cuts.used[[across.header, up.header]].drop_duplicates().head(1000)
+    cuts = visible(
+        forecaster.cuts.used.drop_duplicates([across.header, up.header]), across.header, up.header
+    )
     rim = {"line": {"color": "white", "width": 1.5}}
     return chart(
         [

@@ -42,15 +42,23 @@ def as_recording(args: Namespace) -> list[Channel] | None:
     if args.kind or kind not in (*ENDINGS, ""):
         return from_disk(path)[0].read()
     try:
-        # The start of a text file tells its kind, which spares reading a large table twice.
-        with path.open("rb") as file:
-            start = file.read(MOST_BYTES if kind in ("xls", "xlsx") else _ENOUGH_TO_TELL)
+        start = _start_of(path)
         channels = read_recording(path.name, start)
     except (InputError, OSError):
         return None
     if not _are_signals(channels):
         return None
     return channels if len(start) == path.stat().st_size else from_disk(path)[0].read()
+
+
+def _start_of(path: Path) -> bytes:
+    """The first lines of a text file tell its kind, which spares reading a large table twice."""
+    with path.open("rb") as file:
+        if ending(path.name) in ("xls", "xlsx"):
+            return file.read(MOST_BYTES)
+        start = file.read(_ENOUGH_TO_TELL) + file.readline(_ENOUGH_TO_TELL)
+        # A line break in UTF-16 has a second byte.
+        return start + file.read(1) if file.peek(1).startswith(b"\0") and len(start) % 2 else start
 
 
 def _are_signals(channels: list[Channel]) -> bool:

@@ -31,6 +31,8 @@ def serve(args: Namespace) -> None:
 
 
 def _team(file: Path) -> Team:
+    if file.suffix != ".toml":
+        raise InputError(f"Streamlit would pass over {file}. Give it the ending .toml.")
     try:
         return team_of(tomllib.loads(file.read_text(encoding="utf-8")))
     except (OSError, ValueError) as error:

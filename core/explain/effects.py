@@ -1,6 +1,7 @@
 """What each input does to a response over the whole study, in figures and in words."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -37,6 +38,7 @@ def importance(fit: Fit) -> Floats:
     return np.asarray(np.abs(overall(fit)[1].values).mean(axis=0))
 
 
+@lru_cache(maxsize=64)
 def mean_effect(fit: Fit, along: int, by: int | None = None) -> pd.DataFrame:
     """Mean predictions along one input, with a column for each of a few levels of another."""
     grid, background = _grid(fit, along, 21), background_of(fit.sample)

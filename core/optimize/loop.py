@@ -11,7 +11,6 @@ from core.errors import InputError
 from core.forecaster import Point, forecaster_of
 from core.optimize.front import front_of
 from core.signals.recording import with_table
-from core.study.cuts import Cuts
 from core.study.joining import joined
 from core.study.study import Study
 from core.study.trials import Trial
@@ -53,26 +52,30 @@ def measured(study: Study, trial: Trial, values: Mapping[str, float]) -> Study:
     ).but(trials=trials)
 
 
-def as_corrected(trial: Trial, cuts: Cuts) -> Trial | None:
+def as_corrected(trial: Trial, study: Study) -> Trial | None:
     """A trial as its row in the table now reads; None if that row no longer bears it out."""
+    cuts = study.cuts
     columns = {column.header: column for column in cuts.columns}
     if not trial.settings.keys() <= columns.keys():
         return None
     expected = {header: each for header, each in trial.expected.items() if header in columns}
     if not trial.measured:
         return trial.but(expected=expected)
-    typed = _as_cells({h: v for h, v in (trial.settings | trial.measured).items() if h in columns})
+    # What comes from the recordings is blank in the row of a cut that has none.
+    kept = {h: value for h, value in trial.measured.items() if h in study.campaign.joined}
+    own = {h: value for h, value in trial.measured.items() if h in columns and h not in kept}
+    typed = _as_cells(trial.settings | own)
     same = cuts.original[[columns[header].sources[0] for header in typed]] == list(typed.values())
     for row in cuts.used.index.intersection(same.index[same.all(axis=1)])[::-1]:
-        results = cuts.used.loc[[row], [h for h in trial.measured if h in columns]].dropna(axis=1)
-        if results.size and not cuts.corrections.get(row, {}).keys() & trial.settings.keys():
-            return trial.but(expected=expected, measured=results.iloc[0].to_dict())
+        results = {h: value for h in own if pd.notna(value := cuts.used[h][row])} | kept
+        if results and not cuts.corrections.get(row, {}).keys() & trial.settings.keys():
+            return trial.but(expected=expected, measured=results)
     return None
 
 
 def confirmations(study: Study) -> list[Trial]:
     """The trials that were cut, the latest first."""
-    trials = (as_corrected(trial, study.cuts) for trial in reversed(study.trials))
+    trials = (as_corrected(trial, study) for trial in reversed(study.trials))
     return [trial for trial in trials if trial and trial.measured]
 
 

@@ -21,7 +21,9 @@ _SUMMARY = (
     r"(?i)(?:grand )?(?:totals?|sum|summe|mean|average|avg|mittelwert|std\.?"
     r" ?(?:dev)?|sd|min|max):?"
 )
-_SIGNED = re.compile(r"(?i)stress|spannung|σ|force|deviation|angle|\b(MPa|ksi|k?N|lbf)\b")
+_SIGNED = re.compile(
+    r"(?i)stress|spannung|σ|force|kraft|deviation|angle|^(s ?[lr]|f[xycp])\b|^fz \(n"
+)
 """Quantities that can be negative. Around any other, brackets may mark a doubtful value."""
 
 

@@ -2,9 +2,12 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from threading import Lock
 
 import numpy as np
 import pandas as pd
+from cachetools import LRUCache
+from cachetools import cached as remembered
 
 from core.arrays import Floats, Ints, Mask, fold_of
 from core.cache import cached, is_cached
@@ -107,6 +110,12 @@ def learnable(study: Study) -> list[Column]:
 
 
 def lesson_key(study: Study) -> tuple[object, ...]:
+    return _keyed(study)[1]
+
+
+@remembered(LRUCache(16), key=id, lock=Lock())
+def _keyed(study: Study) -> tuple[Study, tuple[object, ...]]:
+    """A page asks several times. The study is kept too, so that no other takes over its id."""
     campaign, responses = study.campaign, learnable(study)
     table, names = cut_table(study, responses)
     tracks = campaign.by_run()
@@ -114,12 +123,8 @@ def lesson_key(study: Study) -> tuple[object, ...]:
     described = repr(
         (table.inputs, signals, [r.header for r in responses], campaign.window, campaign.raw)
     ).encode()
-    return (
-        "lesson",
-        hashlib.sha256(
-            described + b"".join(a.tobytes() for a in (table.x, table.y, table.group, table.rows))
-        ).hexdigest(),
-    )
+    arrays = b"".join(each.tobytes() for each in (table.x, table.y, table.group, table.rows))
+    return study, ("lesson", hashlib.sha256(described + arrays).hexdigest())
 
 
 def is_learned(study: Study) -> bool:

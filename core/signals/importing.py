@@ -22,6 +22,7 @@ from core.signals.sources import Source
 from core.study.campaign import Campaign, Track
 from core.study.cuts import Cuts
 
+_BYTES_AT_ONCE = 2**29
 _NAMELESS = re.compile(r"(?i)(column|channel) \d+|data")
 
 
@@ -72,8 +73,11 @@ def read_tracks(
     """Store the files' channels and match them to runs. A bad file is only named."""
     tracks, problems = [], []
     sources = [source for source in sources if PurePosixPath(source.name).name != cuts.file]
-    # Two at a time on this computer, as each takes several times its size in memory.
-    work = Parallel(max(2, cluster_threads()), prefer="threads", return_as="generator")
+    # Each file takes several times its size in memory here, also if a cluster reads it.
+    affordable = _BYTES_AT_ONCE // max([1, *(source.size for source in sources)])
+    work = Parallel(
+        max(2, min(cluster_threads(), affordable)), prefer="threads", return_as="generator"
+    )
     for result in work(delayed(_stored)(source, folder) for source in sources):
         if isinstance(result, str):
             problems.append(result)

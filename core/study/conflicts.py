@@ -12,8 +12,11 @@ Fact = tuple[str, ...]
 
 
 def check_nothing_unseen_is_lost(seen: Study, before: Study, after: Study) -> None:
-    """An edit may replace what its user has seen, and nothing that was saved since."""
-    if seen is not before and _facts(before) - _facts(seen) - _facts(after):
+    """An edit may neither drop what was added since its user looked, nor bring back what went."""
+    if seen is before:
+        return
+    shown, stored, edited = map(_facts, (seen, before, after))
+    if (stored - shown) - edited or (shown - stored) & edited:
         raise InputError(
             "Another tab has changed this meanwhile, so your change was not saved. The page now"
             " shows what is stored; make your change again if you still want it."

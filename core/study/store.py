@@ -16,7 +16,7 @@ import pandas as pd
 from filelock import FileLock
 
 from core.errors import InputError
-from core.files import draft_beside, remove_stale, saving, write_atomically
+from core.files import draft_beside, leftovers, remove_stale, saving, write_atomically
 from core.places import home
 from core.readers.upload import Upload
 from core.study.conflicts import check_nothing_unseen_is_lost
@@ -176,7 +176,7 @@ def restore(study_id: str) -> None:
 
 def sweep() -> None:
     """Remove what a crash has left behind, and the files that no study names any longer."""
-    remove_stale([*home().glob("scratch/*"), *home().glob("**/.*.draft")])
+    remove_stale(leftovers())
     for entry in entries():
         # A study that this release cannot read keeps all its files.
         with suppress(InputError), _locked(entry.id):

@@ -33,7 +33,8 @@ def _passes(scope: Scope) -> bool:
         return False
     if not sign_in.team():
         # Another web server, or a proxy, may listen further than Streamlit's own address.
-        return is_loopback((scope.get("client") or [None])[0])
+        client, host = (scope.get("client") or [None])[0], urlsplit(f"//{headers.get('host')}")
+        return is_loopback(client) and is_loopback(host.hostname)
     # Streamlit would hold anybody's upload in memory.
     _, upload, ids = scope["path"].partition(_UPLOADS)
     return not upload or ids.partition("/")[0] in sign_in.admitted

@@ -40,7 +40,7 @@ def confirm() -> None:
             args=(partial(loop.frozen, point=point),),
         )
     for number, trial in reversed(list(enumerate(study.trials))):
-        if standing := loop.as_corrected(trial, study.cuts):
+        if standing := loop.as_corrected(trial, study):
             with st.container(border=True):
                 _trial(study, standing, number)
 
