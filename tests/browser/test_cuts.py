@@ -2,6 +2,7 @@ import re
 
 import openpyxl
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests import dashboard as app
@@ -63,6 +64,29 @@ def test_from_an_untouched_table_to_settings_as_csv(page, url, shared):
     assert {"feed (mm/rev)", "Ra (µm) low", "Removal rate (cm³/min)", "chance", "verdict"} <= set(
         front
     )
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "tables/aisi-12l14-turning/data.csv",
+        "tables/h13-turning/Exp2.csv",
+        "tables/h13-turning/Prep.csv",
+        "tables/piston-ring-grinding/grinding.csv",
+        "tables/ti6al4v-turning/DOE_titanio_C50_R08_CCD.xlsx",
+        "examples/51crv4-hard-turning/cuts.csv",
+    ],
+)
+def test_a_real_table_gives_a_set_up_sheet_in_three_clicks(page, url, shared, table):
+    app.upload(page, url, shared / table)
+    app.confirm(page)
+    page.get_by_role("link", name="Find settings to run").click()
+    expect(card := page.locator(".st-key-chosen")).to_contain_text("Recommended")
+    with page.expect_download() as download:
+        card.get_by_role("button", name="Set-up sheet").click()
+    sheet = download.value.path().read_text(encoding="utf-8")
+    assert card.get_by_test_id("stMetricValue").first.inner_text() in sheet
+    assert card.locator("strong").first.inner_text() in sheet
 
 
 def test_a_clicked_point_opens_in_what_if_and_explain(page, url):
