@@ -22,7 +22,7 @@ Key = tuple[object, ...]
 Entry = tuple[Any, int]
 """A result and its size."""
 
-MOST_IN_MEMORY = 2**28
+MOST_IN_MEMORY = 2**26
 MOST_ON_DISK = 2**31
 _WRITES_BETWEEN_TRIMS = 50
 

@@ -235,7 +235,7 @@ def forecaster_of(study: Study) -> Forecaster:
 
 
 @remembered(
-    LRUCache(16),
+    LRUCache(32),
     key=lambda study, lesson: (id(study.cuts), *study.models.items(), study.origin, lesson),
     lock=Lock(),
 )

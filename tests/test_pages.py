@@ -8,6 +8,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.examples import examples
+from core.forecaster import forecaster_of
+from core.optimize.front import front_of
 from core.study import store
 from core.study.columns import Role
 from core.study.goals import Goals
@@ -82,6 +84,17 @@ def test_an_empty_page_offers_an_example(page):
 @pytest.mark.parametrize("page", list(TABS)[1:])
 def test_a_study_with_no_model_says_why(page):
     assert "a model needs 6" in opened(study_of(lathe(5)), page).error[0].value
+
+
+def test_a_chosen_point_outlasts_its_front_in_memory():
+    app = opened(study_of(lathe(16)), "optimize")
+    study_id = app.session_state["study"]
+    study = store.load(study_id)
+    front = front_of(forecaster_of(study), study.goals)
+    at = int(front.members[-1])
+    app.session_state[f"clicked:{study_id}"] = front.problem.goals, at, front.point(at)
+    front_of.cache_clear()
+    assert app.run().subheader[0].value == "Your choice"
 
 
 def test_goals_that_no_longer_fit_can_be_reset():

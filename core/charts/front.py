@@ -216,7 +216,7 @@ def _reach(x: Floats, y: Floats, color: str) -> Part:
 
 
 def against_settings(front: Front, settings: Sequence[Column], chosen: int | None) -> go.Figure:
-    members = front.members[spread_evenly(len(front.members), 40)]
+    members = front.members[spread_evenly(len(front.members), 25)]
     picked = [] if chosen is None else [chosen]
 
     def panel(x: Floats, y: Floats, first: bool) -> list[Part]:

@@ -23,14 +23,14 @@ SAFE_CHANCE = 0.8
 
 
 @cached(
-    LRUCache(16), key=lambda forecaster, goals: (forecaster, goals.model_dump_json()), lock=Lock()
+    LRUCache(32), key=lambda forecaster, goals: (forecaster, goals.model_dump_json()), lock=Lock()
 )
 def _cloud(forecaster: Forecaster, goals: Goals) -> Candidates:
     return explore(Problem(forecaster, goals))
 
 
 @cached(
-    LRUCache(16), key=lambda forecaster, goals: (forecaster, goals.model_dump_json()), lock=Lock()
+    LRUCache(32), key=lambda forecaster, goals: (forecaster, goals.model_dump_json()), lock=Lock()
 )
 def front_of(forecaster: Forecaster, goals: Goals) -> "Front":
     return Front(Problem(forecaster, goals))

@@ -19,12 +19,15 @@ from pages.shared.widgets import expectations
 
 
 def choose_candidate(front: Front, at: int | None) -> None:
-    st.session_state[own("clicked")] = (front, at)
+    choice = None if at is None else (front.problem.goals, at, front.point(at))
+    st.session_state[own("clicked")] = choice
 
 
 def chosen_candidate(front: Front) -> int | None:
-    clicked_on, at = st.session_state.get(own("clicked"), (None, None))
-    return at if clicked_on is front else front.pick
+    """Told by value, as other users' fronts may have pushed this one out of memory meanwhile."""
+    goals, at, point = st.session_state.get(own("clicked")) or (None, 0, None)
+    stands = goals == front.problem.goals and at < len(front.candidates)
+    return at if stands and front.point(at) == point else front.pick
 
 
 def sheet_button(study: Study, front: Front, at: int | None) -> None:
