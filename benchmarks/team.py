@@ -62,7 +62,7 @@ def is_own(page, study, share):
     return abs(ra - expected) < 0.006 and abs(shown[1] - (0.05 + 0.25 * share)) < 0.02
 
 
-def main(minutes=9):
+def main(minutes=12):
     random = np.random.default_rng(0)
     with cold_cache() as home, app.chromium() as browser, app.serving_a_team(home) as url:
         # Half of the users look at one study, and the others each at their own.
